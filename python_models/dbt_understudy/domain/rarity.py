@@ -1,0 +1,32 @@
+"""Counting individuals, not rows: the basis of what may appear in a release."""
+
+import numpy as np
+
+from dbt_understudy.domain.values import Ints
+
+# Describing a range takes this many groups of `min_individuals`: one to hide each end, and one between them.
+GROUPS_IN_A_RANGE = 3
+
+
+def holdings(codes: Ints, person: Ints) -> tuple[Ints, Ints]:
+    """The distinct (code, person) pairs, in code order."""
+    people = int(person.max(initial=0)) + 1
+    pairs = np.sort(codes * people + person)
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    return pairs // people, pairs % people
+
+
+def holders(codes: Ints, person: Ints, size: int) -> Ints:
+    """How many individuals hold each code."""
+    return np.bincount(holdings(codes, person)[0], minlength=size)
+
+
+def first_rows(person: Ints) -> Ints:
+    """The position of each individual's first row, in row order."""
+    return np.sort(np.unique(person, return_index=True)[1])
+
+
+def can_be_shown(codes: Ints, person: Ints, *, on_axis: int, null: int, minimum: int) -> bool:
+    """Whether a column has enough individuals to show anything but NULL."""
+    has_common_value = holders(codes, person, null + 1)[:null].max(initial=0) >= minimum
+    return bool(has_common_value or len(np.unique(person[codes < on_axis])) >= GROUPS_IN_A_RANGE * minimum)

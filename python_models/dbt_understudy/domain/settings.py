@@ -1,0 +1,125 @@
+"""The settings that users write under `meta.understudy`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Field, ValidationError
+
+from dbt_understudy.domain.columns import Level, Record, Role
+from dbt_understudy.domain.digests import digest
+from dbt_understudy.domain.errors import UnderstudyError, did_you_mean, nearest, refuse
+
+META_KEY = "understudy"
+
+Share = Annotated[float, Field(ge=0, le=1, strict=True)]
+R = TypeVar("R", bound=Record)
+
+
+class Ceilings(Record):
+    """The thresholds that a pack's rule or a column's `meta` may set."""
+
+    max_ks: Share | None = None
+    max_attack_excess: Share | None = None
+    max_attack_accuracy: Share | None = None
+
+
+class ColumnSettings(Ceilings):
+    sensitivity: Level | None = None
+    role: Role | None = None
+    reason: str = ""
+
+
+class ModelSettings(Record):
+    individual: str | None = None
+    rows: Annotated[int, Field(ge=1, strict=True)] | None = None
+    engine: Literal["gan"] = "gan"
+
+
+class Marking(Record):
+    """Everything a user has set on one model, with column names spelt as the table spells them."""
+
+    model: str
+    place: str
+    settings: ModelSettings = ModelSettings()
+    columns: dict[str, ColumnSettings] = Field(default_factory=dict)
+
+    def digest(self) -> str:
+        """Covers the settings that shape the seed, and so need a sync when they change."""
+        return digest([self.settings.individual, {name: c.model_dump() for name, c in self.columns.items()}])
+
+
+class Synced(Record):
+    """What `understudy sync` saw, kept in the spec model's `meta` so that a build can tell what changed since."""
+
+    # The format of everything that sync writes, the seed included.
+    format: Literal[1] = 1
+    settings: str
+    policy: str
+    seed: str
+
+
+def parse(kind: type[R], raw: object, place: str) -> R:
+    """Validates user-written config, and words each problem for its author."""
+    try:
+        return kind.model_validate(raw)
+    except ValidationError as invalid:
+        problems = []
+        for error in invalid.errors():
+            name = ".".join(str(part) for part in error["loc"])
+            if error["type"] == "extra_forbidden":
+                hint = did_you_mean(name, kind.model_fields) if len(error["loc"]) == 1 else "Remove it."
+                problems.append(f"{place}: `{name}` is not a setting. {hint}")
+            elif error["type"] == "model_type":
+                problems.append(f"{place}: write the settings as `name: value` pairs.")
+            else:
+                problems.append(f"{place}: `{name}` is not valid. {error['msg']}.")
+        raise UnderstudyError("\n".join(problems)) from None
+
+
+def is_marked(meta: Mapping[str, Any], place: str) -> bool:
+    """Whether `meta` has our key. A near miss is refused, since ignoring it could drop a protection."""
+    if META_KEY not in meta and (typo := nearest(META_KEY, map(str, meta), cutoff=0.85)):
+        raise UnderstudyError(f'{place}: `meta` has the key "{typo}". Did you mean "{META_KEY}"?')
+    return meta.get(META_KEY, False) is not False
+
+
+def find_column(name: str, columns: Iterable[str]) -> str | None:
+    """The table's spelling of a name from YAML. DuckDB ignores letter case, so we do too."""
+    wanted = (name.lower(), name.lower().removeprefix('"').removesuffix('"').replace('""', '"'))
+    return next((column for column in columns if column.lower() in wanted), None)
+
+
+def parse_marking(
+    *, model: str, path: str, meta: Mapping[str, Any], column_meta: Mapping[str, Mapping[str, Any]], columns: list[str]
+) -> Marking:
+    place = f"{path}, {model}"
+    if not is_marked(meta, place):
+        raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
+    settings = parse(ModelSettings, _body(meta), place)
+    problems = []
+    if settings.individual is not None:
+        individual = find_column(settings.individual, columns)
+        if individual is None:
+            hint = did_you_mean(settings.individual, columns)
+            problems.append(f'{place}: `individual` names "{settings.individual}", which is not a column. {hint}')
+        settings = settings.model_copy(update={"individual": individual})
+    overrides = {}
+    for name, own in column_meta.items():
+        try:
+            if not is_marked(own, f"{place}.{name}"):
+                continue
+            if (column := find_column(name, columns)) is None:
+                raise UnderstudyError(
+                    f'{place}: "{name}" has settings but is not a column. {did_you_mean(name, columns)}'
+                )
+            overrides[column] = parse(ColumnSettings, _body(own), f"{place}.{name}")
+        except UnderstudyError as problem:
+            problems.append(str(problem))
+    refuse(problems)
+    return Marking(model=model, place=place, settings=settings, columns=overrides)
+
+
+def _body(meta: Mapping[str, Any]) -> object:
+    """A bare `understudy:` or `understudy: true` asks for the defaults."""
+    body = meta[META_KEY]
+    return {} if body is None or body is True else body

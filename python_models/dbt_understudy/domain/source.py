@@ -1,0 +1,81 @@
+"""The real rows of one model, and the limits on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.values import Ints, Mask
+
+# With a fifth held out, fewer individuals leave an attack's 95% interval too wide to conclude from.
+MIN_INDIVIDUALS = 500
+MAX_COLUMNS = 3_000
+MAX_CELLS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """Rows as text, in an order that does not depend on how they were stored.
+
+    A row that is neither training nor holdout is surplus: its individual has more rows than the cap.
+    """
+
+    rows: pa.Table
+    columns: Sequence[ColumnPolicy]
+    person: Ints
+    training: Mask
+    holdout: Mask
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One column's size, which says nothing about its values."""
+
+    rows: int
+    present: int
+    distinct: int
+
+
+def types_of(columns: Sequence[ColumnPolicy]) -> dict[str, str]:
+    return {column.column: column.data_type for column in columns}
+
+
+def size_problems(place: str, rows: int, columns: int) -> list[str]:
+    if rows == 0:
+        return [f"{place}: the table is empty, so there is nothing to learn from. Load its rows and try again."]
+    if columns > MAX_COLUMNS:
+        return [f"{place}: {columns:,} columns is over the limit of {MAX_COLUMNS:,}. Select fewer."]
+    if rows * columns > MAX_CELLS:
+        return [
+            f"{place}: {rows:,} rows of {columns:,} columns is over the limit of {MAX_CELLS:,} cells. "
+            "Use fewer rows or columns."
+        ]
+    return []
+
+
+def source_problems(place: str, columns: Sequence[ColumnPolicy], counts: Mapping[str, Counts]) -> list[str]:
+    """Why a table that is not empty still cannot be synthesised and audited."""
+    problems = []
+    individuals, counted_by = counts[columns[0].column].rows, "one a row"
+    for column in columns:
+        count = counts[column.column]
+        if column.is_key and count.distinct < count.present:
+            problems.append(
+                f'{place}: the key "{column.column}" has duplicates ({count.present:,} values, {count.distinct:,} '
+                "distinct). Remove the duplicate rows. If one individual may have several, delete the column's "
+                "`unique` test, name it as `individual` and run `understudy sync`."
+            )
+        if column.is_individual:
+            individuals, counted_by = count.distinct, f'counted by "{column.column}"'
+            if count.present < count.rows:
+                problems.append(
+                    f'{place}: "{column.column}" says whose row it is, but is NULL in {count.rows - count.present:,} '
+                    "rows. Fill or filter those rows in the model, or set `individual` to another column."
+                )
+    if individuals < MIN_INDIVIDUALS:
+        problems.append(
+            f"{place}: too few rows to audit. The table has {individuals:,} individuals ({counted_by}), and an audit "
+            f"needs at least {MIN_INDIVIDUALS}. Add more individuals' rows, or correct `individual`."
+        )
+    return problems

@@ -1,0 +1,83 @@
+"""DuckDB's types, and how each travels as text.
+
+Between DuckDB and Python every value is DuckDB's own text for it. That is exact for every scalar type,
+where pandas and Arrow each lose a few.
+"""
+
+import glob
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+import duckdb
+import pyarrow as pa
+
+Kind = Literal["integer", "fraction", "date", "time", "category", "opaque"]
+
+_ENUM = re.compile(r"ENUM\('(?:[^']|'')*'(?:, '(?:[^']|'')*')*\)")
+_KINDS: dict[Kind, str] = {
+    "integer": r"U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)",
+    "fraction": r"FLOAT|DOUBLE|DECIMAL\(\d+,\d+\)",
+    "date": r"DATE",
+    "time": r"TIME|INTERVAL|TIMESTAMP(_S|_MS|_NS| WITH TIME ZONE)?",
+    "category": r"VARCHAR|BOOLEAN|UUID|TIME WITH TIME ZONE",
+}
+_ZONED = "TIMESTAMP WITH TIME ZONE"
+
+
+def connect(path: str = ":memory:") -> duckdb.DuckDBPyConnection:
+    """A connection of our own, which never downloads an extension."""
+    connection = duckdb.connect(path, config={"autoinstall_known_extensions": False})
+    connection.execute("set enable_progress_bar = false; set TimeZone = 'UTC'")
+    return connection
+
+
+def quote(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def glob_literal(path: Path) -> str:
+    """A path for DuckDB's readers, which would take any *, ? or [ in it for a pattern."""
+    return literal(glob.escape(str(path)))
+
+
+def published_type(data_type: str) -> str:
+    """An ENUM type lists its rare labels too, so it is published as VARCHAR."""
+    return _ENUM.sub("VARCHAR", data_type)
+
+
+def column_types(rows: duckdb.DuckDBPyRelation) -> dict[str, str]:
+    return {name: published_type(str(kind)) for name, kind in zip(rows.columns, rows.types, strict=True)}
+
+
+def kind_of(data_type: str) -> Kind:
+    return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, data_type)), "opaque")
+
+
+def is_ordered(data_type: str) -> bool:
+    return kind_of(data_type) not in ("category", "opaque")
+
+
+def as_text(rows: duckdb.DuckDBPyRelation, types: Mapping[str, str]) -> pa.Table:
+    """The named columns as strings. Zoned timestamps are written in UTC, whatever the session's zone."""
+    cells = (f"timezone('UTC', {quote(name)})" if kind == _ZONED else quote(name) for name, kind in types.items())
+    select = ", ".join(f"cast({cell} as varchar) as {quote(name)}" for cell, name in zip(cells, types, strict=True))
+    return rows.project(select).to_arrow_table()
+
+
+def as_typed(
+    connection: duckdb.DuckDBPyConnection, text: pa.Table, types: Mapping[str, str]
+) -> duckdb.DuckDBPyRelation:
+    """The reverse of `as_text`."""
+
+    def cell(name: str) -> str:
+        if types[name] == _ZONED:
+            return f"timezone('UTC', cast({quote(name)} as timestamp))"
+        return f"cast({quote(name)} as {types[name]})"
+
+    return connection.from_arrow(text).project(", ".join(f"{cell(name)} as {quote(name)}" for name in types))
