@@ -1,0 +1,4 @@
+# What each sensitivity level demands. docs/policy.md explains the three figures.
+low: {min_individuals: 5, max_ks: 0.10, max_attack_excess: 0.08}
+medium: {min_individuals: 10, max_ks: 0.05, max_attack_excess: 0.04}
+high: {min_individuals: 20, max_ks: 0.03, max_attack_excess: 0.02}

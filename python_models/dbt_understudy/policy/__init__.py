@@ -1,0 +1,1 @@
+"""From policy packs and column evidence to a decision for each column."""
