@@ -1,0 +1,1 @@
+"""Fitting a generator to real rows, and drawing synthetic ones."""

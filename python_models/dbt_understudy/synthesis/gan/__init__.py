@@ -1,0 +1,1 @@
+"""The conditional GAN. Importing its modules loads torch."""
