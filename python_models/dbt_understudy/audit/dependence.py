@@ -1,0 +1,87 @@
+"""The joint check. Independently shuffled columns have perfect KS scores, and fail here."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from dbt_understudy.audit.compared import Compared
+from dbt_understudy.audit.finding import Estimate, Finding, counted, judge, z_score
+from dbt_understudy.domain.rarity import first_rows, holders
+from dbt_understudy.domain.source import Source
+from dbt_understudy.domain.values import Floats, Ints
+
+MAX_SHARE_LOST = 0.6
+NUMBER_BINS, BINS = 5, 10
+MAX_COLUMNS, MAX_PAIRS, MAX_ROWS = 60, 30, 20_000
+
+
+def dependence_lost(columns: Sequence[Compared], source: Source, alpha: float, rng: np.random.Generator) -> Finding:
+    """The share of the strongest pairwise dependence in the real rows that the synthetic rows lack.
+
+    Training rows choose the pairs and the direction in which each departs from independence. Held-out and
+    synthetic rows are both measured along that direction, so noise favours neither.
+    """
+    chosen = [columns[j] for j in rng.permutation(len(columns))[:MAX_COLUMNS]]
+    binned = [(_bins(column, source), column) for column in chosen]
+    first = first_rows(source.person)
+    training, holdout = (first[part[first]][:MAX_ROWS] for part in (source.training, source.holdout))
+    real = [bins[column.real] for bins, column in binned]
+    synthetic = [bins[column.synthetic[:MAX_ROWS]] for bins, column in binned]
+
+    departures = {
+        (a, b): _departure(real[a][training], real[b][training]) for a, b in combinations(range(len(real)), 2)
+    }
+    strongest = sorted(departures, key=lambda pair: -np.abs(departures[pair]).sum())[:MAX_PAIRS]
+    estimate = counted(0)
+    if strongest and len(synthetic[0]) > 1:
+        unseen = sum(_scores(np.sign(departures[a, b]), real[a][holdout], real[b][holdout]) for a, b in strongest)
+        made = sum(_scores(np.sign(departures[a, b]), synthetic[a], synthetic[b]) for a, b in strongest)
+        estimate = _share_lost(np.asarray(unseen), np.asarray(made), z_score(alpha))
+    return judge(
+        "dependence_kept",
+        None,
+        "share_lost",
+        estimate,
+        MAX_SHARE_LOST,
+        figure=f"the synthetic rows lose {estimate.value:.2f} of the dependence between columns",
+        fix="The generator had too few individuals for this many columns. Select fewer columns, or add rows.",
+    )
+
+
+def _bins(column: Compared, source: Source) -> Ints:
+    """The bin of each code. Bin 0 holds what protection removes, and is left out of the comparison."""
+    training = column.real[source.training]
+    held = holders(training, source.person[source.training], column.null + 1)
+    on_axis = len(column.axis)
+    bins = np.zeros(column.null + 1, dtype=np.int64)
+    bins[:on_axis] = 1 + np.minimum(column.ranks(training) * NUMBER_BINS, NUMBER_BINS - 1)
+    first_free = 1 + NUMBER_BINS * bool(on_axis)
+    commonest = on_axis + np.argsort(-held[on_axis:], kind="stable")[: BINS - first_free]
+    common = commonest[held[commonest] >= column.policy.min_individuals]
+    bins[common] = first_free + np.arange(len(common))
+    return bins
+
+
+def _departure(a: Ints, b: Ints) -> Floats:
+    """The pair's joint shares, less what independence would give."""
+    joint = np.bincount(a * BINS + b, minlength=BINS * BINS).reshape(BINS, BINS) / len(a)
+    joint[0, :] = joint[:, 0] = 0
+    return np.asarray(joint - np.outer(joint.sum(1), joint.sum(0)) / max(joint.sum(), 1e-12))
+
+
+def _scores(direction: Floats, a: Ints, b: Ints) -> Floats:
+    """Each row's contribution to the departure along `direction`. Their mean is 0 for independent columns."""
+    both = (a > 0) & (b > 0)
+    share_a, share_b = (np.bincount(x[both], minlength=BINS) / max(both.sum(), 1) for x in (a, b))
+    centred = direction - (direction @ share_b)[:, None] - share_a @ direction + share_a @ direction @ share_b
+    return np.asarray(centred[a, b] * both)
+
+
+def _share_lost(unseen: Floats, made: Floats, z: float) -> Estimate:
+    there, there_error = unseen.mean(), unseen.std() / len(unseen) ** 0.5
+    if there <= z * there_error:
+        return Estimate(0, 0, 1)
+    kept = made.mean() / there
+    half = z * np.hypot(max(made.std(), unseen.std()) / len(made) ** 0.5, kept * there_error) / there
+    return Estimate(float(1 - kept), float(1 - kept - half), float(1 - kept + half))

@@ -1,0 +1,85 @@
+"""Exact matches between synthetic and real rows. Identifiers are left out, and NULL equals NULL.
+
+A match can be chance. Removing chance matches leaves holes that name the members, so zero is demanded only where
+chance matches are rare. Everywhere, rows as drawn must match members no more often than unseen people.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dbt_understudy.audit.compared import compare
+from dbt_understudy.audit.finding import Finding, counted, excess, judge, rate
+from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.rarity import first_rows, holders
+from dbt_understudy.domain.source import Source
+from dbt_understudy.domain.values import Ints, Mask
+
+MAX_CHANCE_FOR_REDRAW = 0.01
+_FIX = "The rows copy real ones. Rebuild the candidate with `dbt build`; if it fails again, select fewer columns."
+
+
+class RealRows:
+    """Looks rows up among the real ones, on the columns that a release can show."""
+
+    def __init__(self, source: Source, shown: Sequence[ColumnPolicy] | None = None) -> None:
+        if shown is None:
+            modelled = (column for column in source.columns if column.treatment == "synthesise")
+            shown = [column for column in modelled if compare(source, source.rows[:0], column).is_shown]
+        self.source = source
+        self.shown = shown
+        keys = self._keys(source.rows)
+        self.distinct = pc.unique(keys)
+        self.codes: Ints = pc.index_in(keys, value_set=self.distinct).to_numpy().astype(np.int64)
+        # How often a real row that the generator never saw equals a training row.
+        self.chance = float(np.isin(self.codes[source.holdout], self.codes[source.training]).mean())
+        self.demands_zero = self.chance < MAX_CHANCE_FOR_REDRAW
+
+    def find(self, rows: pa.Table) -> Ints:
+        """The code of the real row that each row equals, or -1."""
+        return np.asarray(pc.index_in(self._keys(rows), value_set=self.distinct).fill_null(-1), dtype=np.int64)
+
+    def matches(self, rows: pa.Table) -> Mask:
+        return self.find(rows) >= 0
+
+    def _keys(self, rows: pa.Table) -> pa.ChunkedArray:
+        parts = [pa.chunked_array([pa.repeat("", len(rows))])]
+        for column in self.shown:
+            text = rows[column.column]
+            parts += [pc.binary_length(text).cast(pa.string()), text]
+        wide = [part.cast(pa.large_string()) for part in parts]
+        return pc.binary_join_element_wise(*wide, pa.scalar(":", pa.large_string()), null_handling="replace")
+
+
+def exact_matches(real: RealRows, candidate: pa.Table, as_drawn: pa.Table, alpha: float) -> list[Finding]:
+    findings = [_match_excess(real, as_drawn, "excess_as_drawn", alpha)]
+    if not real.demands_zero:
+        return [*findings, _match_excess(real, candidate, "excess_in_mart", alpha)]
+    copies = int(real.matches(candidate).sum())
+    figure = f"{copies:,} synthetic rows equal a real row"
+    zero = judge(
+        "no_exact_matches", None, "rows_in_mart", counted(copies), 0, figure=figure, fix=_FIX, baseline=real.chance
+    )
+    return [*findings, zero]
+
+
+def _match_excess(real: RealRows, rows: pa.Table, measure: str, alpha: float) -> Finding:
+    source = real.source
+    minimum = max((column.min_individuals for column in real.shown), default=0)
+    rare = holders(real.codes, source.person, len(real.distinct))[real.codes] < minimum
+    matched = np.isin(real.codes, real.find(rows))
+    rates = []
+    for part in (source.training, source.holdout):
+        # One rare row for each individual, since one person's rows are not independent trials.
+        targets = np.flatnonzero(part & rare)
+        targets = targets[first_rows(source.person[targets])]
+        rates.append(rate(int(matched[targets].sum()), len(targets), alpha))
+    members, unseen = rates
+    gap = excess(members, unseen)
+    figure = (
+        f"synthetic rows equal the rare rows of {members.value:.1%} of members and {unseen.value:.1%} of "
+        f"held-out people, an excess of {gap.value:.3f}"
+    )
+    return judge("no_exact_matches", None, measure, gap, 0, figure=figure, fix=_FIX, baseline=unseen.value)
