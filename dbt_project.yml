@@ -1,0 +1,8 @@
+name: understudy
+version: "0.1.0"
+config-version: 2
+require-dbt-version: ">=1.10.0"
+
+model-paths: [models]
+macro-paths: [macros]
+test-paths: [tests]

@@ -1,0 +1,38 @@
+{# A JSON expression for the config, the policy and the source's columns as they are at this moment. #}
+{% macro current_spec(name) %}
+    {% set source = understudy.source_relation(name) %}
+    {% set policy = ref("understudy_column_policy") %}
+    {% if execute %}
+        {% set marked = understudy.graph_node(name) %}
+        {% set seed_path = understudy.graph_node("column_sensitivities").original_file_path %}
+        {% set column_meta = {} %}
+        {% for column in marked.columns.values() %}
+            {% set meta = dict(column.meta, **column.get("config", {}).get("meta", {})) %}
+            {% if meta %}{% do column_meta.update({column.name: meta}) %}{% endif %}
+        {% endfor %}
+        {% set declared = {
+            "model": name,
+            "path": (marked.patch_path or marked.original_file_path).split("://")[-1],
+            "meta": marked.config.meta,
+            "column_meta": column_meta,
+            "seed_path": seed_path,
+            "synced": understudy.graph_node(name ~ "__spec").config.meta.get("synced"),
+        } %}
+        json_object(
+            'declared', {{ understudy.text_literal(toyaml(declared, sort_keys=true)) }},
+            'rows_fingerprint', {{ understudy.text_literal(understudy.rows_fingerprint(name)) }},
+            'columns', (select list([column_name, column_type]) from (describe select * from {{ source }})),
+            'policy', (
+                select coalesce(list(decided order by "column"), []) from {{ policy }} as decided
+                where model = {{ understudy.text_literal(name) }}
+            ),
+            'files', (
+                select list_sort(list(sha256(content))) from (
+                    select content from read_blob({{ understudy.project_path("policy_rules/**") }})
+                    union all
+                    select content from read_blob({{ understudy.project_path(seed_path) }})
+                )
+            )
+        )::varchar
+    {% endif %}
+{% endmacro %}

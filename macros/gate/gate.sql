@@ -1,0 +1,48 @@
+{#
+    A hook that raises unless a whole, passing audit carries the fingerprint of `rows`, of this policy and of this config.
+    dbt tests alone do not gate a mart: they can be skipped, deselected, downgraded or left stale.
+#}
+{% macro gate(name, rows) %}
+    {{ understudy.require_whole_rows() }}
+    {% set audit = ref(name ~ "__audit") %}
+    set variable understudy_cleared = (
+        with
+        decided as (
+            select * from {{ ref("understudy_column_policy") }} where model = {{ understudy.text_literal(name) }}
+        ),
+        -- Start from the checks that are required, not from those that ran.
+        required as (
+            select 'no_private_values' as "check", "column" from decided
+            union all
+            select unnest(['ks_within_bound', 'attack_accuracy_below']), "column" from decided
+            where treatment = 'synthesise'
+            union all
+            select unnest(['no_exact_matches', 'attack_accuracy_below', 'dependence_kept', 'drawn_by_generator']), null
+        ),
+        problems as (
+            select 1 as rank, 'These are not the rows that were audited. Run `dbt build`.' as problem
+            from {{ audit }}
+            where rows_fingerprint is distinct from (select {{ understudy.rows_fingerprint(name) }} from {{ rows }})
+            union
+            select 2, 'The policy, the config or the columns changed after the audit. Run `understudy sync`, then `dbt build`.'
+            from {{ audit }}
+            where spec_fingerprint is distinct from sha256({{ understudy.current_spec(name) }})
+            union
+            select 3, concat("check", ', ', message) from {{ audit }} where status is distinct from 'pass'
+            union
+            select 4, concat('The audit has no result for ', required."check", '. Run `dbt build`.')
+            from required
+            anti join {{ audit }} as found
+                on found."check" = required."check" and found."column" is not distinct from required."column"
+        )
+        select case
+            when count(*) = 0 then {{ understudy.text_literal(name) }}
+            else error(concat_ws(
+                chr(10),
+                {{ understudy.text_literal("understudy refuses to publish synthetic_" ~ name ~ ". The last release is untouched.") }},
+                array_to_string(list(problem order by rank, problem)[:10], chr(10))
+            ))
+        end
+        from problems
+    )
+{% endmacro %}

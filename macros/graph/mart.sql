@@ -1,0 +1,18 @@
+{# The candidate's rows as a contracted table. The second gate runs inside the transaction, so a refusal rolls back. #}
+{% macro mart(name) %}
+    {{ config(
+        materialized="table",
+        contract={"enforced": true},
+        pre_hook="{{ understudy.gate('" ~ name ~ "', ref('" ~ name ~ "__candidate')) }}",
+        post_hook="{{ understudy.gate('" ~ name ~ "', this) }}",
+    ) }}
+    {{ understudy.require_whole_rows() }}
+    {% if execute and config.get("materialized") != "table" %}
+        {{ exceptions.raise_compiler_error(
+            "understudy: synthetic_" ~ name ~ " must be a table, since anything else could show rows that were "
+            ~ "never audited. Run `understudy sync` to restore it."
+        ) }}
+    {% endif %}
+    select {{ understudy.contract_columns(name) | map(attribute="quoted") | join(", ") }}
+    from {{ ref(name ~ "__candidate") }}
+{% endmacro %}

@@ -1,0 +1,9 @@
+{# The node of the user's project with this name; for a versioned model, its latest version. #}
+{% macro graph_node(name) %}
+    {% for found in graph.nodes.values() | selectattr("name", "equalto", name) %}
+        {% if found.package_name == project_name and found.get("version") | string == found.get("latest_version") | string %}
+            {{ return(found) }}
+        {% endif %}
+    {% endfor %}
+    {{ exceptions.raise_compiler_error("understudy: the project has no node named " ~ name ~ ". Run `understudy sync`.") }}
+{% endmacro %}

@@ -1,0 +1,58 @@
+"""The audit node: a table of findings, stamped with the fingerprints of what was audited."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import pyarrow as pa
+
+from dbt_understudy.audit.finding import Finding, counted, judge
+from dbt_understudy.audit.run import run_audit
+from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.sql import as_text, as_typed, column_types, literal
+from dbt_understudy.nodes.cache import cached
+from dbt_understudy.nodes.inputs import Inputs
+from dbt_understudy.nodes.runtime import Relation, Session, node
+
+_TEXT = ("check", "column", "measure", "status", "message")
+_FIGURES = ("value", "lower", "upper", "threshold", "baseline", "protection_cost")
+SCHEMA = pa.schema([*((name, pa.string()) for name in _TEXT), *((name, pa.float64()) for name in _FIGURES)])
+
+
+@node
+def audit(session: Session, plan: Relation, prepared: Relation, generator: Relation, candidate: Relation) -> Relation:
+    inputs = Inputs(plan, prepared)
+    types, fitted = inputs.plan.types, inputs.generator(generator)
+    if column_types(candidate) != types or len(candidate) == 0:
+        raise UnderstudyError(f"{inputs.model}__candidate is empty, or lacks the model's columns. Run `dbt build`.")
+    fingerprint = inputs.plan.fingerprint(candidate)
+
+    def examine() -> pa.Table:
+        text = as_text(candidate, types)
+        _, as_drawn = fitted.draw(inputs.plan.rows, inputs.rng("sample"))
+        findings = run_audit(source=inputs.source, candidate=text, as_drawn=as_drawn, rng=inputs.rng("audit"))
+        expected = inputs.plan.fingerprint(as_typed(session, inputs.sample(fitted)[0], types))
+        return _table([*findings, _provenance(fingerprint == expected)])
+
+    findings, reused = cached(inputs.model, "audit", inputs.key("audit", inputs.plan.rows, fingerprint), examine)
+    passed = findings["status"].to_pylist().count("pass")
+    inputs.log(f"{passed:,} of {len(findings):,} findings pass{' (the audit is reused)' if reused else ''}")
+    stamps = f"{literal(fingerprint)} as rows_fingerprint, {literal(inputs.plan.spec_fingerprint)} as spec_fingerprint"
+    return session.from_arrow(findings).project(f"*, {stamps}")
+
+
+def _provenance(is_own: bool) -> Finding:
+    """Rows drawn for an earlier source would be compared with the wrong people, and could pass while they leak."""
+    return judge(
+        "drawn_by_generator",
+        None,
+        "foreign_candidates",
+        counted(int(not is_own)),
+        0,
+        figure=f"{int(not is_own)} candidate tables hold rows that this source's generator did not draw",
+        fix="Rebuild the candidate with `dbt build`.",
+    )
+
+
+def _table(findings: Sequence[Finding]) -> pa.Table:
+    rows = [asdict(finding) | asdict(finding.estimate) for finding in findings]
+    return pa.Table.from_pylist(rows, schema=SCHEMA)

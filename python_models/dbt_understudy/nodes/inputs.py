@@ -1,0 +1,81 @@
+"""What the generator, candidate and audit nodes share: the prepared rows, and keys and randomness tied to them."""
+
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dbt_understudy.audit.matches import RealRows
+from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.secret import load_secret
+from dbt_understudy.domain.source import Source
+from dbt_understudy.domain.sql import as_text
+from dbt_understudy.nodes.cache import cached
+from dbt_understudy.nodes.planning import Plan
+from dbt_understudy.nodes.runtime import Relation, log, only_row, project
+from dbt_understudy.synthesis.generator import Generator
+
+_ORDER = "_understudy_row, _understudy_individual, _understudy_split"
+
+
+class Inputs:
+    def __init__(self, plan: Relation, prepared: Relation) -> None:
+        self.plan = Plan.read(plan)
+        self.model = self.plan.model
+        self._prepared = prepared
+        self._secret = load_secret(project())
+        data = f"sha256(string_agg(concat({_ORDER}), '' order by {_ORDER}))"
+        summary = only_row(prepared.aggregate(f"{data} as data, any_value(_understudy_spec) as spec"))
+        if summary["spec"] != self.plan.spec_fingerprint:
+            raise self._stale("prepared")
+        self._data = summary["data"]
+
+    def key(self, *purpose: object) -> str:
+        """Changes with the data, the column policy and the secret."""
+        return self._secret.derive(self._data, [column.model_dump() for column in self.plan.columns], *purpose)
+
+    def rng(self, step: str) -> np.random.Generator:
+        """Leaves the thresholds out, so that nudging one is no way to roll the dice again."""
+        return self._secret.rng(self._data, step)
+
+    def log(self, message: str) -> None:
+        log(self.model, message)
+
+    @cached_property
+    def source(self) -> Source:
+        own = {"_understudy_individual": "VARCHAR", "_understudy_split": "VARCHAR"}
+        text = as_text(self._prepared.order(_ORDER), self.plan.types | own)
+        individual, split = (text[name] for name in own)
+        return Source(
+            rows=text.select(list(self.plan.types)),
+            columns=self.plan.columns,
+            person=pc.index_in(individual, value_set=pc.unique(individual)).to_numpy().astype(np.int64),
+            training=pc.equal(split, "training").to_numpy(),
+            holdout=pc.equal(split, "holdout").to_numpy(),
+        )
+
+    def generator(self, relation: Relation) -> Generator:
+        stored = only_row(relation)
+        if stored["key"] != self.key("generator"):
+            raise self._stale("generator")
+        return Generator.load(stored["blueprint"], stored["weights"])
+
+    def sample(self, generator: Generator) -> tuple[pa.Table, bool]:
+        """The candidate's rows as text, and whether they were reused."""
+
+        def draw() -> pa.Table:
+            real = RealRows(self.source)
+            batches = list(
+                generator.sample(self.plan.rows, self.rng("sample"), real.matches if real.demands_zero else None)
+            )
+            if sum(map(len, batches)) < self.plan.rows:
+                raise UnderstudyError(
+                    f"{self.plan.place}: nearly every row the generator draws equals a real one. Add more individuals."
+                )
+            return pa.Table.from_batches(batches)
+
+        return cached(self.model, "candidate", self.key("candidate", self.plan.rows), draw)
+
+    def _stale(self, step: str) -> UnderstudyError:
+        return UnderstudyError(f"{self.model}__{step} was built from other data or another config. Run `dbt build`.")

@@ -1,0 +1,114 @@
+"""The plan node: parses the spec, and stops the build if anything has moved since the last sync."""
+
+import json
+from typing import Any
+
+import duckdb
+from ruamel.yaml import YAML
+
+from dbt_understudy.domain.columns import ColumnPolicy, Record
+from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
+from dbt_understudy.domain.layout import Layout
+from dbt_understudy.domain.secret import load_secret
+from dbt_understudy.domain.settings import Marking, Synced, parse, parse_marking
+from dbt_understudy.domain.source import size_problems, types_of
+from dbt_understudy.domain.sql import published_type
+from dbt_understudy.nodes.runtime import Relation, Session, node, one_row, only_row, project
+from dbt_understudy.policy.rulebook import policy_digest
+from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
+
+_SYNC = "Run `understudy sync`, review the seed, then run `dbt build`."
+
+
+class Plan(Record):
+    model: str
+    place: str
+    rows: int
+    columns: list[ColumnPolicy]
+    spec_fingerprint: str
+    # The gate's own SQL, so that the audit and the gate cannot disagree on how rows are fingerprinted.
+    rows_fingerprint_sql: str
+
+    @classmethod
+    def read(cls, relation: Relation) -> "Plan":
+        return cls.model_validate_json(only_row(relation)["plan"])
+
+    @property
+    def types(self) -> dict[str, str]:
+        return types_of(self.columns)
+
+    def fingerprint(self, rows: Relation) -> str:
+        return str(only_row(rows.aggregate(f"{self.rows_fingerprint_sql} as fingerprint"))["fingerprint"])
+
+
+@node
+def plan(session: Session, spec: Relation) -> Relation:
+    layout, row = project(), only_row(spec)
+    current = json.loads(row["spec"])
+    # dbt writes YAML 1.1.
+    declared = YAML(typ="safe").load(f"%YAML 1.1\n---\n{current['declared']}")
+    types = {name: published_type(data_type) for name, data_type in current["columns"]}
+    marking = parse_marking(
+        **{name: declared[name] for name in ("model", "path", "meta", "column_meta")}, columns=list(types)
+    )
+    _require_synced(layout, marking, declared, current["policy"])
+    decided = {column.column: column for column in map(parse_row, current["policy"])}
+    refuse(_column_drift(marking.place, types, types_of(list(decided.values()))))
+
+    source_rows = _count_rows(layout, marking, session.sql(f"select * from {row['source_relation']}"), len(types))
+    rows = marking.settings.rows or source_rows
+    refuse(size_problems(f"{marking.place}, `rows`", rows, len(types)))
+    checked = Plan(
+        model=marking.model,
+        place=marking.place,
+        rows=rows,
+        columns=[decided[name] for name in types],
+        spec_fingerprint=row["spec_fingerprint"],
+        rows_fingerprint_sql=current["rows_fingerprint"],
+    )
+    return one_row(
+        session,
+        plan=checked.model_dump_json(),
+        spec_fingerprint=checked.spec_fingerprint,
+        split_key=load_secret(layout).derive("split"),
+        min_individuals=max(column.min_individuals for column in checked.columns),
+    )
+
+
+def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], loaded: list[dict[str, str]]) -> None:
+    synced = parse(Synced, declared["synced"], f"models/understudy/{marking.model} (run `understudy sync`)")
+    if synced.settings != marking.digest():
+        raise UnderstudyError(f"{marking.place}: its settings changed after the last sync. {_SYNC}")
+    if synced.policy != policy_digest(layout):
+        raise UnderstudyError(f"policy_rules/: the policy changed after the last sync. {_SYNC}")
+    seed = declared["seed_path"]
+    if synced.seed != seed_digest(read_seed((layout.root / seed).read_text(encoding="utf-8-sig")), marking.model):
+        raise UnderstudyError(
+            f"{seed}: the rows for {marking.model} were edited by hand. Put overrides in the column's `meta`. {_SYNC}"
+        )
+    if synced.seed != seed_digest(loaded, marking.model):
+        raise UnderstudyError(f"{seed}: the warehouse holds an older copy. Run `dbt build`, which loads seeds too.")
+
+
+def _column_drift(place: str, now: dict[str, str], synced: dict[str, str]) -> list[str]:
+    problems = []
+    for name in now | synced:
+        if name not in synced:
+            problems.append(f'{place}: column "{name}" reached the model after the last sync, so no policy covers it.')
+        elif name not in now:
+            problems.append(f'{place}: column "{name}" has left the model since the last sync.')
+        elif now[name] != synced[name]:
+            problems.append(f'{place}: column "{name}" changed from {synced[name]} to {now[name]} after the last sync.')
+    return [f"{problem} {_SYNC}" for problem in problems]
+
+
+def _count_rows(layout: Layout, marking: Marking, source: Relation, columns: int) -> int:
+    """Also reads every cell once: a view's failing cast must surface here, where its value stays out of the log."""
+    try:
+        rows = len(source)
+        refuse(size_problems(marking.place, rows, columns))
+        source.aggregate("max(hash(*columns(*)))").fetchall()
+    except duckdb.Error as error:
+        details = keep_private(layout, marking.model, error)
+        raise UnderstudyError(f"{marking.place}: the model's rows cannot be read. Correct its SQL. {details}") from None
+    return rows

@@ -1,0 +1,63 @@
+"""What every node needs from the dbt run around it: the project, the log, and errors that are safe to print."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import duckdb
+import pyarrow as pa
+from dbt.adapters.events.logging import AdapterLogger
+from dbt.flags import get_flags
+
+from dbt_understudy.domain.errors import UnderstudyError, keep_private
+from dbt_understudy.domain.layout import Layout
+
+Session = duckdb.DuckDBPyConnection
+Relation = duckdb.DuckDBPyRelation
+P = ParamSpec("P")
+
+_logger = AdapterLogger("Understudy")
+
+
+class Refusal(Exception):
+    """dbt-duckdb prints a Python model's whole traceback. This has none, so the user reads only the message."""
+
+    __module__ = "understudy"
+    __traceback__ = property(lambda self: None, lambda self, value: None)
+
+
+def project() -> Layout:
+    return Layout(Path(get_flags().PROJECT_DIR).resolve())
+
+
+def log(model: str, message: str) -> None:
+    _logger.info(f"{model}: {message}")
+
+
+def only_row(relation: Relation) -> dict[str, Any]:
+    rows = relation.to_arrow_table().to_pylist()
+    if len(rows) != 1:
+        raise UnderstudyError("An earlier step's table is empty or was changed by hand. Run `dbt build`.")
+    return dict(rows[0])
+
+
+def one_row(session: Session, **values: object) -> Relation:
+    return session.from_arrow(pa.Table.from_pylist([values]))
+
+
+def node(function: Callable[P, Relation]) -> Callable[P, Relation]:
+    """Keeps any error but our own out of dbt's logs, since libraries quote the values they fail on."""
+
+    @wraps(function)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> Relation:
+        try:
+            return function(*args, **kwargs)
+        except UnderstudyError as error:
+            message = str(error)
+        except Exception as error:
+            step = function.__name__
+            message = f"The {step} step stopped with {type(error).__name__}. {keep_private(project(), step, error)}"
+        raise Refusal(message)
+
+    return guarded

@@ -1,0 +1,1 @@
+"""Writing gated marts to `release/`."""
