@@ -1,0 +1,75 @@
+"""The `understudy` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dbt_understudy.domain.errors import UnderstudyError
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UnderstudyError as error:
+            raise BadInput(str(error)) from None
+        except OSError as error:
+            raise BadInput(f"{error}. Check the path, its permissions and the disk's free space.") from None
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="dbt-understudy")
+def main() -> None:
+    """Synthetic dbt marts from personal data, released only after an audit."""
+
+
+@main.command()
+@click.argument("directory", type=click.Path(file_okay=False, path_type=Path), default=".")
+@click.argument("more_files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path), metavar="")
+@click.option(
+    "--from",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE...",
+    help="Make a new project in DIRECTORY from these CSV, Parquet or DuckDB files.",
+)
+@click.option("--policy", "policies", multiple=True, metavar="PACK_OR_FILE", help="A pack to apply.  [default: gdpr]")
+def init(directory: Path, more_files: tuple[Path, ...], files: tuple[Path, ...], policies: tuple[str, ...]) -> None:
+    """Add understudy to a dbt project, or make one from files."""
+    from dbt_understudy.project.install import add_to_project
+    from dbt_understudy.project.scaffold import make_project
+
+    if files:
+        make_project(directory, [*files, *more_files], policies, click.echo)
+        click.echo(
+            f"Made {directory}. Review its seeds/understudy/column_sensitivities.csv, then run `dbt build` there."
+        )
+    elif more_files:
+        raise click.UsageError("Put --from before the files.")
+    else:
+        add_to_project(directory, policies)
+        click.echo("Added understudy. Mark a model with `meta: {understudy: {}}`, then run `understudy sync`.")
+
+
+@main.command()
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a sync would change anything.")
+@click.option("--project-dir", type=click.Path(file_okay=False, path_type=Path), default=".", envvar="DBT_PROJECT_DIR")
+@click.option("--profiles-dir", type=click.Path(file_okay=False, path_type=Path), help="As for dbt.")
+@click.option("--target", help="As for dbt.")
+@click.option("--vars", "variables", default="{}", help="As for dbt.")
+def sync(check: bool, project_dir: Path, profiles_dir: Path | None, target: str | None, variables: str) -> None:
+    """Write the seed, thin models and contracts for the marked models."""
+    from dbt_understudy.project.dbt_runner import DbtOptions
+    from dbt_understudy.project.sync import sync_project
+
+    changed = sync_project(project_dir, DbtOptions(profiles_dir, target, variables), click.echo, check=check)
+    if check and changed:
+        click.echo("\n".join(["Out of date:", *(f"  {path}" for path in changed), "Run `understudy sync`."]))
+        raise SystemExit(1)
+    click.echo(f"Updated {len(changed)} files. Review the seed, then run `dbt build`." if changed else "In sync.")

@@ -1,0 +1,1 @@
+"""Making and syncing the user's dbt project."""

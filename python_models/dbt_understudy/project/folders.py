@@ -1,0 +1,71 @@
+"""The folders of a user's dbt project, and the files we generate in them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.files import write_whole
+from dbt_understudy.domain.layout import Layout
+
+Files = Mapping[Path, str]
+
+
+@dataclass(frozen=True)
+class Folders(Layout):
+    models: Path
+    seeds: Path
+    installed: Path
+
+    @property
+    def vendored(self) -> Path:
+        return self.root / "vendor" / "understudy"
+
+    @classmethod
+    def of(cls, directory: Path) -> "Folders":
+        root = directory.resolve()
+        if not (root / "dbt_project.yml").is_file():
+            raise UnderstudyError(
+                f"{root} has no dbt_project.yml. Run this in a dbt project, "
+                "or make one with `understudy init DIR --from FILE`."
+            )
+        settings = read_yaml(root / "dbt_project.yml")
+        return cls(
+            root,
+            models=root / (settings.get("model-paths") or ["models"])[0] / "understudy",
+            seeds=root / (settings.get("seed-paths") or ["seeds"])[0] / "understudy",
+            installed=root / settings.get("packages-install-path", "dbt_packages") / "understudy",
+        )
+
+
+def read_yaml(path: Path) -> Any:
+    """The file as a mapping that remembers its comments and line numbers; empty if there is no file."""
+    yaml = YAML()
+    yaml.preserve_quotes = yaml.allow_duplicate_keys = True
+    try:
+        content = (yaml.load(path) if path.exists() else None) or {}
+    except YAMLError as error:
+        raise UnderstudyError(f"{path.name}: this is not valid YAML. Correct it:\n{error}") from None
+    if not isinstance(content, dict):
+        raise UnderstudyError(f"{path.name}: dbt expects `name: value` pairs here. Correct it.")
+    return content
+
+
+def differences(wanted: Files, owned: list[Path]) -> list[Path]:
+    """The files to write or, being ours and no longer wanted, to delete."""
+    stale = [path for path, text in wanted.items() if not path.is_file() or path.read_text("utf-8", "replace") != text]
+    return sorted({*stale, *owned} - (wanted.keys() - set(stale)))
+
+
+def apply(wanted: Files, changed: list[Path]) -> None:
+    for path in changed:
+        if path in wanted:
+            write_whole(path, wanted[path].encode())
+        else:
+            path.unlink()
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()

@@ -1,0 +1,104 @@
+"""`understudy init DIR --from FILE...`: a whole synced dbt project, with one marked model for each table."""
+
+import re
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import duckdb
+
+from dbt_understudy.domain.errors import UnderstudyError, refuse
+from dbt_understudy.domain.sql import column_types
+from dbt_understudy.policy.decide import propose_key
+from dbt_understudy.policy.evidence import gather
+from dbt_understudy.project.dbt_runner import DbtOptions
+from dbt_understudy.project.generated import as_jinja_text, dump_yaml, yaml_column_name
+from dbt_understudy.project.install import add_to_project, ignore
+from dbt_understudy.project.sync import sync_project
+from dbt_understudy.project.tables import read_tables
+from dbt_understudy.release.parquet import restoring_casts, write_parquet
+
+WAREHOUSE = "warehouse.duckdb"
+_MADE = (
+    *("dbt_project.yml", "profiles.yml", "packages.yml", "dependencies.yml", WAREHOUSE, ".understudy"),
+    *("data", "models", "seeds", "policy_rules", "vendor", "dbt_packages", "release"),
+)
+_PROJECT = """\
+name: synthetic_marts
+version: "1.0.0"
+config-version: 2
+profile: synthetic_marts
+
+flags:
+  send_anonymous_usage_stats: false
+"""
+_PROFILE = f"""\
+synthetic_marts:
+  target: local
+  outputs:
+    local:
+      type: duckdb
+      path: {WAREHOUSE}
+      threads: 4
+      config_options:
+        autoinstall_known_extensions: false
+"""
+
+
+def make_project(directory: Path, files: Sequence[Path], policies: Sequence[str], echo: Callable[[str], None]) -> None:
+    """Works in a temporary folder, so that bad input leaves nothing behind."""
+    if taken := [name for name in _MADE if (directory / name).exists()]:
+        raise UnderstudyError(
+            f"{directory} already has {taken[0]}, and nothing is ever overwritten. Choose a new folder or, to add "
+            "understudy to the project there, run `understudy init` in it without --from."
+        )
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch)
+        (draft / "dbt_project.yml").write_text(_PROJECT)
+        (draft / "profiles.yml").write_text(_PROFILE)
+        add_to_project(draft, policies)
+        for folder in ("data", "models"):
+            (draft / folder).mkdir()
+        for file in files:
+            for name, rows in read_tables(file):
+                _add_model(draft, _model_name(name), rows, file)
+        sync_project(draft, DbtOptions(profiles_dir=draft, target="local"), echo)
+
+        # These remember the temporary folder's path.
+        (draft / WAREHOUSE).unlink()
+        shutil.rmtree(draft / ".understudy" / "sync")
+        directory.mkdir(parents=True, exist_ok=True)
+        ignored = (draft / ".gitignore").read_text().splitlines()
+        ignore(directory, [*ignored, "/data/", "/target/", "/logs/", "/dbt_packages/", ".user.yml"])
+        for name in _MADE:
+            if (draft / name).exists():
+                shutil.move(draft / name, directory / name)
+
+
+def _model_name(table: str) -> str:
+    plain = unicodedata.normalize("NFKD", table).encode("ascii", "ignore").decode().lower()
+    name = re.sub(r"[^a-z0-9]+", "_", plain).strip("_")
+    return name if name[:1].isalpha() else f"table_{name}".rstrip("_")
+
+
+def _add_model(draft: Path, name: str, rows: duckdb.DuckDBPyRelation, file: Path) -> None:
+    data = draft / "data" / f"{name}.parquet"
+    refuse([f'{file}: another table is also named "{name}". Rename one of the two.'] if data.exists() else [])
+    write_parquet(rows, data)
+    casts = as_jinja_text(", ".join(restoring_casts(column_types(rows)).values()))
+    (draft / "models" / f"{name}.sql").write_text(
+        f"select *{f' replace ({casts})' if casts else ''}\n"
+        f'from read_parquet({{{{ understudy.project_path("data/{name}.parquet") }}}}, hive_partitioning = false)\n',
+        encoding="utf-8",
+    )
+    model: dict[str, object] = {"name": name, "config": {"meta": {"understudy": {}}}}
+    if key := propose_key(gather(rows, len(rows))):
+        # Failing outright would skip understudy's own error, which says what to do. Stored failures would be real ids.
+        unique = {"unique": {"config": {"severity": "warn", "store_failures": False}}}
+        model["columns"] = [{"name": yaml_column_name(key), "quote": True, "data_tests": [unique]}]
+    comment = "Yours to edit. Run `understudy sync` after a change."
+    (draft / "models" / f"{name}.yml").write_text(
+        dump_yaml({"version": 2, "models": [model]}, comment), encoding="utf-8"
+    )
