@@ -59,7 +59,16 @@ def draw(
             modes[chunk] = drawn.numpy()
             if networks.positions:
                 positions[chunk, networks.positions.placed] = networks.positions.draw(drawn, torch_rng).numpy()
+    for j in networks.positions.placed if networks.positions else ():
+        positions[:, j] = _made_uniform(positions[:, j], modes[:, j], rng)
     return modes, positions
+
+
+def _made_uniform(positions: Floats, modes: Ints, rng: np.random.Generator) -> Floats:
+    """Keeps the GAN's order within each mode, on a uniform sample. However the game went, the column keeps its shape."""
+    uniform, fresh = np.empty(len(modes)), rng.random(len(modes))
+    uniform[np.lexsort((positions, modes))] = fresh[np.lexsort((fresh, modes))]
+    return uniform
 
 
 @contextmanager

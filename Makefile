@@ -1,0 +1,27 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: setup demo test lint benchmark
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+demo: setup
+	cd examples/farm_cooperative && understudy init && understudy sync && dbt build && python show_release.py
+
+test: setup
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4
+
+lint: setup
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+benchmark: setup
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
+	.venv/bin/python benchmarks/build.py
