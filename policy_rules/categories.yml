@@ -2,13 +2,18 @@
 #
 # A column's name is first put in lower snake case, without a trailing number: "HomePhone2" reads as home_phone.
 # `names` are regular expressions for the whole name, `words` for any whole word or words in it, and `values` for a
-# whole value. {person} and {code} stand for the two lists below. The first category that fits wins.
+# whole value. {subject}, {other_person} and {code} stand for the lists below. The first category that fits wins.
 
-person: [
-  applicant, borrower, buyer, child, citizen, client, contact, cust, customer, doctor, donor, driver, employee,
-  enumerator, farmer, father, grower, guest, head, hh, holder, household, indiv, individual, interviewer, manager,
-  member, mother, owner, parent, participant, passenger, patient, person, pupil, resident, respondent, seller, spouse,
-  staff, student, subject, subscriber, teacher, tenant, user, visitor, voter, worker,
+# People whom a table is about.
+subject: [
+  applicant, borrower, child, citizen, client, cust, customer, donor, farmer, grower, guest, hh, household, indiv,
+  individual, member, participant, passenger, patient, person, pupil, resident, respondent, student, subject,
+  subscriber, tenant, user, visitor, voter,
+]
+# People who may be its subjects, or may only appear in it.
+other_person: [
+  buyer, contact, doctor, driver, employee, enumerator, father, head, holder, interviewer, manager, mother, owner,
+  parent, seller, spouse, staff, teacher, worker,
 ]
 code: [id, uid, uuid, guid, key, "no", nr, num, number, ref, code]
 
@@ -46,14 +51,17 @@ categories:
   full_name:
     role: identifier
     replacement: fake_full_name
-    names: ["name", "(.*_)?(full|display|legal|{person})_?name", "name_(of_)?{person}", "(.*_)?next_of_kin"]
+    names: ["name", "(.*_)?(full|display|legal|{subject}|{other_person})_?name", "name_(of_)?({subject}|{other_person})", "(.*_)?next_of_kin"]
   address:
     role: identifier
     replacement: fake_address
     names: ["(.*_)?(address|addr|street)(_line|_name)?"]
   person_id:
     role: identifier
-    names: ["(.*_)?{person}_?{code}", "id_{person}", "mrn"]
+    names: ["(.*_)?{subject}_?{code}", "id_{subject}", "mrn"]
+  other_person_id:
+    role: identifier
+    names: ["(.*_)?{other_person}_?{code}", "id_{other_person}"]
   record_id:
     role: identifier
     names: ["(.*_)?(id|uid|uuid|guid|key|pk|sk)", "(id|key)_.*"]

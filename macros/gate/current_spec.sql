@@ -21,7 +21,10 @@
         json_object(
             'declared', {{ understudy.text_literal(toyaml(declared, sort_keys=true)) }},
             'rows_fingerprint', {{ understudy.text_literal(understudy.rows_fingerprint(name)) }},
-            'columns', (select list([column_name, column_type]) from (describe select * from {{ source }})),
+            'columns', (
+                select list([column_name, column_type] order by place)
+                from (select *, row_number() over () as place from (describe select * from {{ source }}))
+            ),
             'policy', (
                 select coalesce(list(decided order by "column"), []) from {{ policy }} as decided
                 where model = {{ understudy.text_literal(name) }}

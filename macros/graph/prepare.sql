@@ -7,7 +7,7 @@
     {% set plan = ref(name ~ "__plan") %}
     {% set columns = understudy.contract_columns(name) %}
     {% set key = "(select split_key from " ~ plan ~ ")" %}
-    {% set owner = columns | selectattr("quoted", "equalto", '"' ~ individual | replace('"', '""') ~ '"') | list %}
+    {% set owner = columns | selectattr("name", "equalto", individual) | list %}
 
     with
     understudy_keyed as (

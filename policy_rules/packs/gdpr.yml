@@ -4,7 +4,10 @@ rules:
   - id: gdpr-4-1-identifiers
     location: Article 4(1)
     summary: A name, a number or an online handle points straight at a person.
-    categories: [full_name, first_name, last_name, email, phone, address, online_id, account_number, person_id, record_id]
+    categories: [
+      full_name, first_name, last_name, email, phone, address, online_id, account_number, person_id, other_person_id,
+      record_id,
+    ]
     sensitivity: high
   - id: gdpr-4-1-coordinates
     location: Article 4(1)

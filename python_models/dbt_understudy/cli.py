@@ -54,7 +54,7 @@ def init(directory: Path, more_files: tuple[Path, ...], files: tuple[Path, ...],
         raise click.UsageError("Put --from before the files.")
     else:
         add_to_project(directory, policies)
-        click.echo("Added understudy. Mark a model with `meta: {understudy: {}}`, then run `understudy sync`.")
+        click.echo("Added understudy. Run `understudy sync` once a model has `understudy: {}` in its `meta`.")
 
 
 @main.command()

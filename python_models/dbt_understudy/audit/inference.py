@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dbt_understudy.audit.compared import Compared
-from dbt_understudy.audit.finding import Estimate, Finding, counted, excess, judge, rate
+from dbt_understudy.audit.finding import Estimate, Finding, counted, excess, judge, rate, z_score
 from dbt_understudy.audit.neighbours import Points, guess, is_right, scale
 from dbt_understudy.domain.rarity import first_rows
 from dbt_understudy.domain.source import Source
@@ -45,6 +45,8 @@ def attribute_inference(
         if column.policy.max_attack_accuracy is not None:
             findings.append(_ceiling_finding(column, hits[:size], truth[:size], made, alpha))
 
+    findings.append(_pooled_finding(columns, right, alpha))
+
     planted = is_right(guess(targets, np.ascontiguousarray(targets[:, :size])), targets)
     caught = any(_excess_finding(c, hits, alpha).status == "fail" for c, hits in zip(columns, planted, strict=True))
     return [*findings, _conclusiveness(right.mean(axis=1), size, caught or chance >= CROWDED or len(columns) == 1)]
@@ -63,6 +65,24 @@ def _excess_finding(column: Compared, hits: Mask, alpha: float) -> Finding:
         f"an excess of {gap.value:.3f}",
         fix="The rows reveal their members. Coarsen or drop the column in the model, then run `understudy sync`.",
         baseline=unseen.value,
+    )
+
+
+def _pooled_finding(columns: Sequence[Compared], right: Mask, alpha: float) -> Finding:
+    """A small excess in every column can hide in each one's noise. Each person's share of right guesses shows it."""
+    members, unseen = np.split(right.mean(axis=0), 2)
+    gap = float(members.mean() - unseen.mean())
+    half = z_score(alpha) * float(np.sqrt((members.var() + unseen.var()) / len(members)))
+    return judge(
+        CHECK,
+        None,
+        "mean_excess",
+        Estimate(gap, gap - half, gap + half),
+        round(float(np.mean([column.policy.max_attack_excess for column in columns])), 4),
+        figure=f"over all columns, an attacker guesses {members.mean():.1%} of members' values and "
+        f"{unseen.mean():.1%} of held-out people's, an excess of {gap:.3f}",
+        fix="The rows reveal their members. Select fewer columns in the model, or add more individuals.",
+        baseline=float(unseen.mean()),
     )
 
 

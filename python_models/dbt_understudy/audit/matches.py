@@ -11,13 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dbt_understudy.audit.compared import compare
-from dbt_understudy.audit.finding import Finding, counted, excess, judge, rate
+from dbt_understudy.audit.finding import Estimate, Finding, counted, excess, judge, rate
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.rarity import first_rows, holders
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.values import Ints, Mask
 
+CHECK = "no_exact_matches"
 MAX_CHANCE_FOR_REDRAW = 0.01
+MAX_HOLDOUT_EXCESS = 0.1
 _FIX = "The rows copy real ones. Rebuild the candidate with `dbt build`; if it fails again, select fewer columns."
 
 
@@ -33,6 +35,8 @@ class RealRows:
         keys = self._keys(source.rows)
         self.distinct = pc.unique(keys)
         self.codes: Ints = pc.index_in(keys, value_set=self.distinct).to_numpy().astype(np.int64)
+        minimum = max((column.min_individuals for column in shown), default=0)
+        self.is_rare = holders(self.codes, source.person, len(self.distinct))[self.codes] < minimum
         # How often a real row that the generator never saw equals a training row.
         self.chance = float(np.isin(self.codes[source.holdout], self.codes[source.training]).mean())
         self.demands_zero = self.chance < MAX_CHANCE_FOR_REDRAW
@@ -54,32 +58,53 @@ class RealRows:
 
 
 def exact_matches(real: RealRows, candidate: pa.Table, as_drawn: pa.Table, alpha: float) -> list[Finding]:
-    findings = [_match_excess(real, as_drawn, "excess_as_drawn", alpha)]
+    findings = [_member_excess(real, as_drawn, "excess_as_drawn", alpha)]
     if not real.demands_zero:
-        return [*findings, _match_excess(real, candidate, "excess_in_mart", alpha)]
+        return [
+            *findings,
+            _member_excess(real, candidate, "excess_in_mart", alpha),
+            _holdout_excess(real, candidate, alpha),
+        ]
     copies = int(real.matches(candidate).sum())
     figure = f"{copies:,} synthetic rows equal a real row"
-    zero = judge(
-        "no_exact_matches", None, "rows_in_mart", counted(copies), 0, figure=figure, fix=_FIX, baseline=real.chance
+    return [
+        *findings,
+        judge(CHECK, None, "rows_in_mart", counted(copies), 0, figure=figure, fix=_FIX, baseline=real.chance),
+    ]
+
+
+def _member_excess(real: RealRows, rows: pa.Table, measure: str, alpha: float) -> Finding:
+    found = real.find(rows)
+    members, unseen = (
+        _rare_rows_matched(real, part, found, alpha) for part in (real.source.training, real.source.holdout)
     )
-    return [*findings, zero]
-
-
-def _match_excess(real: RealRows, rows: pa.Table, measure: str, alpha: float) -> Finding:
-    source = real.source
-    minimum = max((column.min_individuals for column in real.shown), default=0)
-    rare = holders(real.codes, source.person, len(real.distinct))[real.codes] < minimum
-    matched = np.isin(real.codes, real.find(rows))
-    rates = []
-    for part in (source.training, source.holdout):
-        # One rare row for each individual, since one person's rows are not independent trials.
-        targets = np.flatnonzero(part & rare)
-        targets = targets[first_rows(source.person[targets])]
-        rates.append(rate(int(matched[targets].sum()), len(targets), alpha))
-    members, unseen = rates
     gap = excess(members, unseen)
     figure = (
         f"synthetic rows equal the rare rows of {members.value:.1%} of members and {unseen.value:.1%} of "
         f"held-out people, an excess of {gap.value:.3f}"
     )
-    return judge("no_exact_matches", None, measure, gap, 0, figure=figure, fix=_FIX, baseline=unseen.value)
+    return judge(CHECK, None, measure, gap, 0, figure=figure, fix=_FIX, baseline=unseen.value)
+
+
+def _holdout_excess(real: RealRows, rows: pa.Table, alpha: float) -> Finding:
+    """A copy of the whole source favours no member. It shows as matching the holdout better than real rows do."""
+    training = real.codes[real.source.training]
+    made, actual = (
+        _rare_rows_matched(real, real.source.holdout, codes, alpha)
+        for codes in (real.find(rows[: len(training)]), training)
+    )
+    gap = excess(made, actual)
+    figure = (
+        f"synthetic rows equal the rare rows of {made.value:.1%} of held-out people, and training rows those of "
+        f"{actual.value:.1%}, an excess of {gap.value:.3f}"
+    )
+    return judge(
+        CHECK, None, "excess_on_holdout", gap, MAX_HOLDOUT_EXCESS, figure=figure, fix=_FIX, baseline=actual.value
+    )
+
+
+def _rare_rows_matched(real: RealRows, part: Mask, codes: Ints, alpha: float) -> Estimate:
+    # One rare row for each individual, since one person's rows are not independent trials.
+    targets = np.flatnonzero(part & real.is_rare)
+    targets = targets[first_rows(real.source.person[targets])]
+    return rate(int(np.isin(real.codes[targets], codes).sum()), len(targets), alpha)

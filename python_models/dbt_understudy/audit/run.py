@@ -20,9 +20,9 @@ def run_audit(*, source: Source, candidate: pa.Table, as_drawn: pa.Table, rng: n
     modelled = [compare(source, candidate, c) for c in source.columns if c.treatment == "synthesise"]
     shown = [column for column in modelled if column.is_shown]
     real = RealRows(source, [column.policy for column in shown])
-    # Bonferroni's correction, over two findings for each column, any absolute ceilings and three for the table.
+    # Bonferroni's correction, over two findings for each column, any absolute ceilings and five for the table.
     ceilings = sum(column.policy.max_attack_accuracy is not None for column in shown)
-    alpha = FALSE_ALARM_RATE / (2 * len(modelled) + ceilings + 3)
+    alpha = FALSE_ALARM_RATE / (2 * len(modelled) + ceilings + 5)
 
     findings = [column_distance(column, source, alpha) for column in modelled]
     findings.append(dependence_lost(shown, source, alpha, rng))

@@ -1,4 +1,4 @@
-"""Writing a file so that a crash leaves the old one or the new one."""
+"""Comparing files, and writing them so that a crash leaves the old one or the new one."""
 
 import os
 from pathlib import Path
@@ -23,3 +23,8 @@ def write_whole(path: Path, content: bytes | memoryview) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def holds(path: Path, text: str) -> bool:
+    """Whether the file has this text, with either line ending."""
+    return path.is_file() and path.read_text("utf-8", "replace") == text

@@ -20,6 +20,17 @@ class Layout:
     def release(self) -> Path:
         return self.root / "release"
 
+    @property
+    def vendored(self) -> Path:
+        return self.root / "vendor" / "understudy"
+
+    def package_files(self) -> dict[Path, str]:
+        """The dbt package that belongs with this library, at the paths where the project keeps its copy."""
+        sources = [path for part in ("macros", "models", "tests/generic") for path in (BUNDLE / part).rglob("*.*")]
+        return {
+            self.vendored / p.relative_to(BUNDLE): p.read_text("utf-8") for p in [BUNDLE / "dbt_project.yml", *sources]
+        }
+
     def private(self, *parts: str) -> Path:
         """A path in `.understudy/`, which only its owner can enter and git ignores."""
         state = self.root / ".understudy"

@@ -85,7 +85,7 @@ def is_marked(meta: Mapping[str, Any], place: str) -> bool:
 
 def find_column(name: str, columns: Iterable[str]) -> str | None:
     """The table's spelling of a name from YAML. DuckDB ignores letter case, so we do too."""
-    wanted = (name.lower(), name.lower().removeprefix('"').removesuffix('"').replace('""', '"'))
+    wanted = (name.lower(), name.lower().removeprefix('"').removesuffix('"'))
     return next((column for column in columns if column.lower() in wanted), None)
 
 

@@ -48,7 +48,7 @@ def _provenance(is_own: bool) -> Finding:
         "foreign_candidates",
         counted(int(not is_own)),
         0,
-        figure=f"{int(not is_own)} candidate tables hold rows that this source's generator did not draw",
+        figure=f"candidates that this source's generator did not draw: {int(not is_own)}",
         fix="Rebuild the candidate with `dbt build`.",
     )
 

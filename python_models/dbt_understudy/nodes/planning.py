@@ -8,6 +8,7 @@ from ruamel.yaml import YAML
 
 from dbt_understudy.domain.columns import ColumnPolicy, Record
 from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
+from dbt_understudy.domain.files import holds
 from dbt_understudy.domain.layout import Layout
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.settings import Marking, Synced, parse, parse_marking
@@ -44,6 +45,8 @@ class Plan(Record):
 @node
 def plan(session: Session, spec: Relation) -> Relation:
     layout, row = project(), only_row(spec)
+    if not all(holds(path, text) for path, text in layout.package_files().items()):
+        raise UnderstudyError(f"vendor/understudy: these are not the installed library's macros. {_SYNC}")
     current = json.loads(row["spec"])
     # dbt writes YAML 1.1.
     declared = YAML(typ="safe").load(f"%YAML 1.1\n---\n{current['declared']}")

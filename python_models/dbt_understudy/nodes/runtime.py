@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 import duckdb
 import pyarrow as pa
@@ -46,13 +46,15 @@ def one_row(session: Session, **values: object) -> Relation:
     return session.from_arrow(pa.Table.from_pylist([values]))
 
 
-def node(function: Callable[P, Relation]) -> Callable[P, Relation]:
+def node(function: Callable[Concatenate[Session, P], Relation]) -> Callable[Concatenate[Session, P], Relation]:
     """Keeps any error but our own out of dbt's logs, since libraries quote the values they fail on."""
 
     @wraps(function)
-    def guarded(*args: P.args, **kwargs: P.kwargs) -> Relation:
+    def guarded(session: Session, /, *args: P.args, **kwargs: P.kwargs) -> Relation:
         try:
-            return function(*args, **kwargs)
+            # A user's pre-hook may have left a result unread, which would block every relation.
+            session.execute("select 1").fetchall()
+            return function(session, *args, **kwargs)
         except UnderstudyError as error:
             message = str(error)
         except Exception as error:

@@ -70,6 +70,7 @@ def _name_patterns() -> dict[str, re.Pattern[str]]:
     patterns = {}
     for name, category in known.categories.items():
         choices = "|".join([*category.names, *(f"(.*_)?({word})(_.*)?" for word in category.words)])
-        choices = choices.replace("{person}", f"({'|'.join(known.person)})")
-        patterns[name] = re.compile(choices.replace("{code}", f"({'|'.join(known.code)})"))
+        for list_name, words in known.model_dump(exclude={"categories"}).items():
+            choices = choices.replace(f"{{{list_name}}}", f"({'|'.join(words)})")
+        patterns[name] = re.compile(choices)
     return patterns

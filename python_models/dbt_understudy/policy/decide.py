@@ -5,10 +5,13 @@ from collections.abc import Collection, Sequence
 from dbt_understudy.domain.columns import LEVELS, ColumnPolicy, Level, Role, Treatment
 from dbt_understudy.domain.errors import UnderstudyError, refuse
 from dbt_understudy.domain.settings import Ceilings, ColumnSettings, Marking
+from dbt_understudy.domain.source import MIN_INDIVIDUALS
 from dbt_understudy.domain.sql import kind_of
 from dbt_understudy.policy.classify import Classification, classify
 from dbt_understudy.policy.evidence import Evidence
 from dbt_understudy.policy.rulebook import Rule, levels, taxonomy
+
+_PERSONAL = ("other_person_id", "national_id", "account_number", "email", "phone", "full_name")
 
 
 def decide(
@@ -32,7 +35,7 @@ def propose_key(table: Sequence[Evidence]) -> str | None:
     candidates = [
         column
         for column in table
-        if classify(column).category in ("person_id", "record_id")
+        if classify(column).category in ("person_id", "other_person_id", "record_id")
         and column.counts.present == column.counts.rows
         and column.distinct_share >= (0.98 if classify(column).basis == "name" else 1)
     ]
@@ -44,9 +47,14 @@ def _default_individual(
     table: Sequence[Evidence], found: dict[str, Classification], keys: Collection[str]
 ) -> str | None:
     """A person's id comes before the key: counting by `order_id` would take one customer's orders for many people."""
-    people = [c for c in table if found[c.name].category == "person_id" and 2 * c.counts.present > c.counts.rows]
-    whole_keys = [c for c in table if c.name in keys and c.counts.present == c.counts.rows]
-    best = max(people or whole_keys, key=lambda column: column.counts.distinct, default=None)
+    subjects = [c for c in table if found[c.name].category == "person_id" and 2 * c.counts.present > c.counts.rows]
+    whole = [c for c in table if c.counts.present == c.counts.rows]
+    # Counting by a repeated email or name only adds protection, provided that enough individuals remain to audit.
+    repeated = [
+        c for c in whole if found[c.name].category in _PERSONAL and MIN_INDIVIDUALS <= c.counts.distinct < c.counts.rows
+    ]
+    candidates = subjects or repeated or [c for c in whole if c.name in keys]
+    best = max(candidates, key=lambda column: column.counts.distinct, default=None)
     return best.name if best else None
 
 

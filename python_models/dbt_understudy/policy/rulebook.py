@@ -34,7 +34,8 @@ class Category(Record):
 
 
 class Taxonomy(Record):
-    person: tuple[str, ...]
+    subject: tuple[str, ...]
+    other_person: tuple[str, ...]
     code: tuple[str, ...]
     categories: dict[str, Category]
 

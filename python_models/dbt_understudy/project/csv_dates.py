@@ -14,6 +14,7 @@ _ISO = {
     "TIME": _CLOCK,
 }
 _SPELT = rf"(\d{{1,4}}|[a-z]{{3,9}})[-/. ]+(\d\d?|[a-z]{{3,9}})[-/., ]+(\d\d?|\d{{4}})([T, ]+{_CLOCK} ?([ap]m)?)?"
+_VERSION = r"^\d\d?\W\d\d?\W\d$"
 # Each is one way to read the column, once its separators have become spaces.
 _READINGS = (
     ["%d %m %y", "%d %m %Y", "%Y %m %d"],
@@ -36,7 +37,7 @@ def read_dates(connection: duckdb.DuckDBPyConnection, values: pa.Array, place: s
             parsed = evaluate(f"timezone('UTC', {value})" if data_type.endswith("ZONE") else value)
             # Durations such as 37:10 look like times, and are left as text.
             return None if parsed.null_count and data_type == "TIME" else (_whole([parsed], place), data_type)
-    if not _all_match(values, _SPELT):
+    if not _all_match(values, _SPELT) or pc.any(pc.match_substring_regex(values, _VERSION)).as_py():
         return None
 
     data_type = "TIMESTAMP" if pc.any(pc.match_substring(values, ":")).as_py() else "DATE"

@@ -1,7 +1,10 @@
 """Reads a CSV file as people save it: any separator, a title above the header, empty rows, padded cells."""
 
+import mmap
 import re
+from collections import Counter
 from functools import reduce
+from itertools import islice
 from pathlib import Path
 
 import duckdb
@@ -9,11 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dbt_understudy.domain.errors import UnderstudyError, refuse
-from dbt_understudy.domain.source import size_problems
-from dbt_understudy.domain.sql import as_typed, glob_literal
+from dbt_understudy.domain.source import MAX_CELLS, size_problems
+from dbt_understudy.domain.sql import as_typed, glob_literal, literal
 from dbt_understudy.project.csv_types import infer_types
 
 MAX_TITLE_ROWS = 30
+HEAD_LINES = 200
+# The comma loses a tie, since it may be marking decimals.
+SEPARATORS = ("\t", ";", "|", ",")
 _LOOKS_LIKE_DATA = re.compile(r"[-+]?[\d.,]+|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}.*|\S+@\S+\.\S+")
 
 
@@ -29,34 +35,78 @@ def read_csv(connection: duckdb.DuckDBPyConnection, file: Path) -> duckdb.DuckDB
     repeats = [
         pc.equal(column, name).fill_null(False) for name, column in zip(header, body.columns, strict=True) if name
     ]
-    body = body.filter(pc.invert(reduce(pc.and_, repeats)))
+    body = _without_footer(body.filter(pc.invert(reduce(pc.and_, repeats))))
     refuse(size_problems(str(file), len(body), body.num_columns))
 
     text, types = infer_types(connection, _named(file, header, body), str(file))
-    return as_typed(connection, text, types)
+    return as_typed(connection, _without_empty_rows(text), types)
 
 
 def _cells(connection: duckdb.DuckDBPyConnection, file: Path) -> pa.Table:
     """Every row that holds anything, as trimmed text."""
-    if file.stat().st_size == 0:
-        return pa.table({})
-    options = """header = false, all_varchar = true, null_padding = true, parallel = false, sample_size = -1,
-        quote = '"', comment = '', skip = 0, hive_partitioning = false"""
+    separator, width = _shape(file)
+    refuse(size_problems(str(file), min(width, 1), width))
+    _refuse_open_quote(file, separator)
+    columns = {f"c{number}": "varchar" for number in range(width)}
+    options = f"""auto_detect = false, header = false, delim = {literal(separator)}, quote = '"', escape = '"',
+        columns = {columns}, null_padding = true, parallel = false, hive_partitioning = false"""
     trimmed = r"nullif(trim(columns(*), e' \t\r' || chr(160)), '')"
     try:
         rows = connection.sql(f"select {trimmed} from read_csv({glob_literal(file.resolve())}, {options})")
-        cells = rows.to_arrow_table()
-        return cells.filter(reduce(pc.or_, map(pc.is_valid, cells.columns)))
+        cells = rows.limit(MAX_CELLS // width + 1).to_arrow_table()
     except duckdb.InvalidInputException as error:
         # DuckDB's message quotes the line, so only its number is passed on.
         line = re.search(r"Line: (\d+)", str(error))
         place = f"{file}, line {line[1]}" if line else str(file)
-        if re.search(r"unicode|utf-8", str(error), re.IGNORECASE):
+        if "Invalid unicode" in str(error):
             raise UnderstudyError(f'{place}: the text is not UTF-8. Save it again as "CSV UTF-8".') from None
         raise UnderstudyError(
-            f"{place}: this does not read as CSV. Check for a quote that is never closed, and for mixed separators "
-            "or line endings."
+            f"{place}: this does not read as CSV. Check for a quote that is never closed, a cell that holds a "
+            'separator without quotes, and mixed line endings; or save it again as "CSV UTF-8".'
         ) from None
+    if len(cells) * width > MAX_CELLS:
+        raise UnderstudyError(f"{file}: it is over the limit of {MAX_CELLS:,} cells. Use fewer rows or columns.")
+    return _without_empty_rows(cells)
+
+
+def _without_empty_rows(cells: pa.Table) -> pa.Table:
+    return cells.filter(reduce(pc.or_, map(pc.is_valid, cells.columns)))
+
+
+def _shape(file: Path) -> tuple[str, int]:
+    """The separator that splits the first lines most evenly, and their greatest width.
+
+    DuckDB's own sniffer takes a file with both a title and a footnote for a single column.
+    """
+    with file.open("rb") as stream:
+        head = b"".join(islice(stream, HEAD_LINES))
+    lines = [line for line in re.sub(rb'"[^"]*"', b"x", head).splitlines() if line.strip()]
+    counts = {mark: Counter(line.count(mark.encode()) for line in lines) for mark in SEPARATORS}
+    even = {mark: max((n for seen, n in counts[mark].items() if seen), default=0) for mark in SEPARATORS}
+    separator = max(SEPARATORS, key=lambda mark: even[mark]) if any(even.values()) else ","
+    return separator, max(counts[separator], default=-1) + 1
+
+
+def _refuse_open_quote(file: Path, separator: str) -> None:
+    """DuckDB silently drops everything after a quote that is never closed."""
+    # A quote in the middle of a cell, as in 5" pipe, opens nothing. BF ends a byte order mark.
+    balanced = rb'(?:[^"]++|(?<=[^%b\r\n "\xbf])"|"[^"]*+")*+' % separator.encode()
+    with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        end = found.end() if (found := re.match(balanced, content)) else 0
+        if end < len(content):
+            line = content[:end].count(b"\n") + 1
+            raise UnderstudyError(f"{file}, line {line}: it has a quote that is never closed. Close or remove it.")
+
+
+def _without_footer(body: pa.Table) -> pa.Table:
+    """Drops a last row of totals, and notes under the table."""
+    while len(body) and body.num_columns > 2:
+        first, *rest = body[-1:].to_pylist()[0].values()
+        is_note = not any(rest) and not re.fullmatch(r"\S*\w\S*", first)
+        if not (is_note or re.fullmatch(r"(grand )?totals?:?", first or "", re.IGNORECASE)):
+            break
+        body = body[:-1]
+    return body
 
 
 def _named(file: Path, header: list[str | None], body: pa.Table) -> pa.Table:

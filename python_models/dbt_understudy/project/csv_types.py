@@ -1,8 +1,8 @@
 """Gives each CSV column a type, from all its values. A spelling that could mean two things is refused."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import duckdb
 import pyarrow as pa
@@ -12,13 +12,17 @@ from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.project.csv_dates import read_dates
 
 # These mean "no value" among numbers, dates and booleans. Among text they stay: NA is also a country.
-_MISSING = pa.array(["na", "n/a", "#n/a", "null", "none", "nan", "\\n", "-", ".", "?"])
+_MISSING = r"(?i)^(n/?a|null|none|nan|\\n|[-.?]|#(n/a|div/0!|value!|ref!|name\?|num!|null!))$"
 _BOOLEANS = ({"true", "false"}, {"yes", "no"}, {"t", "f"})
-_UNITS = r"^[$€£¥] ?| ?[$€£¥%]$"
+_TIDYING = (
+    (r"^\((.*)\)$|^(.*\d)-$|^\x{2212}(.*)$", r"-\1\2\3"),
+    (r"^(-?)[$€£¥] ?| ?[$€£¥%]$", r"\1"),
+    (r"^(-?[1-9]\d{0,2}) (\d{3})(?: (\d{3}))?([.,]\d+)?$", r"\1\2\3\4"),
+)
 _WHOLE = r"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}})"
 _NUMBER = "^[-+]?(" + _WHOLE + r"({mark}\d*)?|{mark}\d+)([eE][-+]?\d+)?$|^-?(?i:inf)$"
 # For each decimal mark, what may group the thousands.
-_GROUPS = {".": r"[,'\x{2019}\x{a0}\x{202f}]", ",": r"[.'\x{2019}\x{a0}\x{202f}]"}
+_GROUPS = {".": r"[,'\x{2019}]", ",": r"[.'\x{2019}]"}
 # A leading zero or + belongs to a code or a phone number, and would be lost in a number.
 _CODE = r"^-?0\d|^\+\d{7,}$"
 
@@ -33,8 +37,16 @@ class Column:
     def rewrite(self, canonical: pa.Array) -> pa.ChunkedArray:
         return canonical.take(pc.index_in(self.text, value_set=self.values))
 
-    def share(self, pattern: str, tidy: Callable[[pa.Array], pa.Array] = lambda values: values) -> float:
-        return float(pc.mean(pc.match_substring_regex(tidy(self.values), pattern)).as_py() or 0)
+    @cached_property
+    def plain(self) -> pa.Array:
+        """The values without currency signs, accountants' negatives and the like."""
+        plain = pc.utf8_normalize(self.values, "NFKC")
+        for pattern, replacement in _TIDYING:
+            plain = pc.replace_substring_regex(plain, pattern, replacement)
+        return plain
+
+    def share(self, pattern: str) -> float:
+        return float(pc.mean(pc.match_substring_regex(self.plain, pattern)).as_py() or 0)
 
 
 def infer_types(connection: duckdb.DuckDBPyConnection, cells: pa.Table, file: str) -> tuple[pa.Table, dict[str, str]]:
@@ -42,7 +54,7 @@ def infer_types(connection: duckdb.DuckDBPyConnection, cells: pa.Table, file: st
     columns = {}
     for name, text in zip(cells.column_names, cells.columns, strict=True):
         distinct = pc.unique(text).drop_null()
-        values = distinct.filter(pc.invert(pc.is_in(pc.utf8_lower(distinct), _MISSING)))
+        values = distinct.filter(pc.invert(pc.match_substring_regex(distinct, _MISSING)))
         columns[name] = Column(f'{file}, column "{name}"', text, values)
     marks = {name: _decimal_marks(column) for name, column in columns.items()}
     # Where 1,234 could be read either way, the columns that can be read only one way decide.
@@ -64,18 +76,12 @@ def infer_types(connection: duckdb.DuckDBPyConnection, cells: pa.Table, file: st
     return pa.table({name: text for name, (text, _) in read.items()}), {name: kind for name, (_, kind) in read.items()}
 
 
-def _plain(values: pa.Array) -> pa.Array:
-    signed = pc.replace_substring_regex(pc.replace_substring_regex(values, r"^\((.*)\)$", r"-\1"), r"^\x{2212}", "-")
-    unspaced = pc.replace_substring_regex(signed, r"^(-?[1-9]\d{0,2}) (\d{3})(?: (\d{3}))?([.,]\d+)?$", r"\1\2\3\4")
-    return pc.replace_substring_regex(pc.replace_substring_regex(unspaced, r"^-[$€£¥]", "-"), _UNITS, "")
-
-
 def _decimal_marks(column: Column) -> list[str]:
     """The decimal marks under which every value is a number."""
-    if column.share(_CODE, _plain):
+    if column.share(_CODE):
         return []
     patterns = {mark: _NUMBER.format(group=group, mark=re.escape(mark)) for mark, group in _GROUPS.items()}
-    return [mark for mark, pattern in patterns.items() if column.share(pattern, _plain) == 1]
+    return [mark for mark, pattern in patterns.items() if column.share(pattern) == 1]
 
 
 def _numbers(column: Column, marks: list[str]) -> tuple[pa.ChunkedArray, str]:
@@ -85,7 +91,7 @@ def _numbers(column: Column, marks: list[str]) -> tuple[pa.ChunkedArray, str]:
             "mark groups thousands or starts decimals. Save it without thousands separators, with . for decimals."
         )
     mark = marks[0] if len(marks) == 1 else "."
-    values = pc.replace_substring(pc.replace_substring_regex(_plain(column.values), _GROUPS[mark], ""), mark, ".")
+    values = pc.replace_substring(pc.replace_substring_regex(column.plain, _GROUPS[mark], ""), mark, ".")
     if not pc.all(pc.match_substring_regex(values, r"^[-+]?\d+$")).as_py():
         return column.rewrite(values), "DOUBLE"
     if pc.max(pc.utf8_length(values)).as_py() > 18 and max(abs(int(value)) for value in values.to_pylist()) >= 2**63:
@@ -99,14 +105,15 @@ def _booleans(column: Column) -> tuple[pa.ChunkedArray, str]:
 
 
 def _refuse_stray_words(column: Column) -> None:
-    """One "Total" or "unknown" must not turn a column of amounts into text, which would be replaced as codes."""
+    """One "unknown" must not turn a column of amounts into text, which would then be replaced as codes."""
     if len(column.values) <= 20 or column.share(_CODE):
         return
-    numeric = pc.match_substring_regex(_plain(column.values), r"^[-+]?[\d.,]+$")
+    numeric = pc.match_substring_regex(column.plain, r"^[-+]?[\d.,]+$")
     others = column.values.filter(pc.invert(numeric))
-    if 0 < len(others) <= 0.05 * len(column.values) and not pc.any(pc.match_substring_regex(others, r"\d")).as_py():
+    # Among whole numbers, 1234A is one more code.
+    are_codes = pc.all(pc.match_substring_regex(others, r"^\S*\d\S*$")).as_py() and column.share(r"\d[.,]\d") < 0.1
+    if 0 < len(others) <= 0.05 * len(column.values) and not are_codes:
         row = pc.index(pc.is_in(column.text, others), True).as_py() + 1
         raise UnderstudyError(
-            f"{column.place}: it holds numbers, but data row {row:,} holds words. Empty such cells, or delete the row "
-            "if it is a note or a total."
+            f"{column.place}: it holds numbers, but data row {row:,} holds words. Correct or empty such cells."
         )

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.files import write_whole
+from dbt_understudy.domain.files import holds, write_whole
 from dbt_understudy.domain.layout import Layout
 
 Files = Mapping[Path, str]
@@ -20,10 +20,6 @@ class Folders(Layout):
     models: Path
     seeds: Path
     installed: Path
-
-    @property
-    def vendored(self) -> Path:
-        return self.root / "vendor" / "understudy"
 
     @classmethod
     def of(cls, directory: Path) -> "Folders":
@@ -57,7 +53,7 @@ def read_yaml(path: Path) -> Any:
 
 def differences(wanted: Files, owned: list[Path]) -> list[Path]:
     """The files to write or, being ours and no longer wanted, to delete."""
-    stale = [path for path, text in wanted.items() if not path.is_file() or path.read_text("utf-8", "replace") != text]
+    stale = [path for path, text in wanted.items() if not holds(path, text)]
     return sorted({*stale, *owned} - (wanted.keys() - set(stale)))
 
 

@@ -110,11 +110,6 @@ def as_jinja_text(text: str) -> str:
     return text.replace("{", "{{ '{' }}")
 
 
-def yaml_column_name(name: str) -> str:
-    """For a column marked `quote: true`: dbt adds the outer quotes, but does not escape inner ones."""
-    return as_jinja_text(name.replace('"', '""'))
-
-
 def _properties(model: str, names: dict[str, str], columns: Sequence[ColumnPolicy], synced: Synced) -> list[object]:
     own_config: dict[str, dict[str, object]] = {
         "spec": {"meta": {"synced": synced.model_dump()}},
@@ -133,7 +128,7 @@ def _properties(model: str, names: dict[str, str], columns: Sequence[ColumnPolic
             {"name": names[step], "description": description, "config": config | own_config.get(step, {}), **tests}
         )
     contract = [
-        {"name": yaml_column_name(c.column), "data_type": as_jinja_text(c.data_type), "quote": True} for c in columns
+        {"name": as_jinja_text(c.column), "data_type": as_jinja_text(c.data_type), "quote": True} for c in columns
     ]
     mart = {
         "name": names["mart"],

@@ -10,10 +10,9 @@ from ruamel.yaml import YAML
 
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.layout import BUNDLE
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.policy.rulebook import find_pack, load_rules
-from dbt_understudy.project.folders import Files, Folders, apply, differences, read_yaml
+from dbt_understudy.project.folders import Folders, apply, differences, read_yaml
 from dbt_understudy.project.generated import generated_paths, seed_files
 
 IGNORED = (".understudy/", "/release/", "/.release.*/", "*.duckdb", "*.duckdb.wal")
@@ -24,7 +23,7 @@ def add_to_project(directory: Path, policies: Sequence[str]) -> None:
     packs = _packs_to_copy(folders, policies)
     generated_paths(folders)
     _declare_package(folders)
-    apply(package_files(folders), package_changes(folders))
+    apply(folders.package_files(), package_changes(folders))
     link_package(folders)
     # The package's models read the seed, so the project needs one to parse before its first sync.
     empty = seed_files(folders, [])
@@ -36,15 +35,8 @@ def add_to_project(directory: Path, policies: Sequence[str]) -> None:
     load_secret(folders)
 
 
-def package_files(folders: Folders) -> Files:
-    sources = [path for part in ("macros", "models", "tests/generic") for path in (BUNDLE / part).rglob("*.*")]
-    return {
-        folders.vendored / p.relative_to(BUNDLE): p.read_text("utf-8") for p in [BUNDLE / "dbt_project.yml", *sources]
-    }
-
-
 def package_changes(folders: Folders) -> list[Path]:
-    return differences(package_files(folders), [path for path in folders.vendored.rglob("*") if path.is_file()])
+    return differences(folders.package_files(), [path for path in folders.vendored.rglob("*") if path.is_file()])
 
 
 def link_package(folders: Folders) -> None:

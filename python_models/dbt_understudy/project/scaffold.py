@@ -14,7 +14,7 @@ from dbt_understudy.domain.sql import column_types
 from dbt_understudy.policy.decide import propose_key
 from dbt_understudy.policy.evidence import gather
 from dbt_understudy.project.dbt_runner import DbtOptions
-from dbt_understudy.project.generated import as_jinja_text, dump_yaml, yaml_column_name
+from dbt_understudy.project.generated import as_jinja_text, dump_yaml
 from dbt_understudy.project.install import add_to_project, ignore
 from dbt_understudy.project.sync import sync_project
 from dbt_understudy.project.tables import read_tables
@@ -97,7 +97,7 @@ def _add_model(draft: Path, name: str, rows: duckdb.DuckDBPyRelation, file: Path
     if key := propose_key(gather(rows, len(rows))):
         # Failing outright would skip understudy's own error, which says what to do. Stored failures would be real ids.
         unique = {"unique": {"config": {"severity": "warn", "store_failures": False}}}
-        model["columns"] = [{"name": yaml_column_name(key), "quote": True, "data_tests": [unique]}]
+        model["columns"] = [{"name": as_jinja_text(key), "quote": True, "data_tests": [unique]}]
     comment = "Yours to edit. Run `understudy sync` after a change."
     (draft / "models" / f"{name}.yml").write_text(
         dump_yaml({"version": 2, "models": [model]}, comment), encoding="utf-8"

@@ -21,7 +21,7 @@ from dbt_understudy.policy.seed import read_seed, seed_digest, write_seed
 from dbt_understudy.project.dbt_runner import Dbt, DbtOptions
 from dbt_understudy.project.folders import Folders, apply, differences
 from dbt_understudy.project.generated import generated_paths, model_files, seed_files
-from dbt_understudy.project.install import link_package, package_changes, package_files
+from dbt_understudy.project.install import link_package, package_changes
 from dbt_understudy.project.marked import MarkedModel, marked_models
 
 Echo = Callable[[str], None]
@@ -46,7 +46,7 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
     missing = [path for path in seed_files(folders, []) if not path.exists()]
     if check and (changed or missing):
         return [path.relative_to(folders.root) for path in changed + missing]
-    apply({**package_files(folders), **seed_files(folders, [])}, changed + missing)
+    apply({**folders.package_files(), **seed_files(folders, [])}, changed + missing)
     link_package(folders)
 
     with closing(Dbt(folders, options)) as dbt:

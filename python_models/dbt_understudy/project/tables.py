@@ -10,7 +10,7 @@ from dbt_understudy.domain.source import size_problems
 from dbt_understudy.domain.sql import connect, glob_literal, literal, quote
 from dbt_understudy.project.csv_file import read_csv
 
-_NOT_READ = (".xlsx", ".xls", ".ods", ".numbers", ".json", ".jsonl", ".zip", ".sav", ".dta", ".sqlite")
+_NOT_READ = (".xlsx", ".xls", ".ods", ".numbers", ".json", ".jsonl", ".zip", ".gz", ".sav", ".dta", ".sqlite")
 
 
 def read_tables(file: Path) -> Iterator[tuple[str, duckdb.DuckDBPyRelation]]:
@@ -41,7 +41,7 @@ def _open(connection: duckdb.DuckDBPyConnection, file: Path) -> list[tuple[str, 
             (file.stem, connection.sql(f"from read_parquet({glob_literal(file.resolve())}, hive_partitioning = false)"))
         ]
     if ending not in (".duckdb", ".ddb", ".db"):
-        return [(Path(file.stem).stem if ending == ".gz" else file.stem, read_csv(connection, file))]
+        return [(file.stem, read_csv(connection, file))]
     connection.execute(f"attach {literal(str(file.resolve()))} as given (type duckdb, read_only)")
     listing = "select schema_name, table_name from duckdb_tables() where database_name = 'given' order by all"
     tables = connection.execute(listing).fetchall()

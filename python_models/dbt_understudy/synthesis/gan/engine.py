@@ -17,6 +17,7 @@ from dbt_understudy.synthesis.gan.warmup import CHECK_ROWS, warm_up
 
 VALIDATION_SHARE = 0.08
 CHUNK_ROWS = 4_096
+RECENTRING_ROWS = 20_000
 
 _torch_lock = threading.Lock()
 
@@ -40,6 +41,7 @@ def train(
     with _alone(rng) as torch_rng:
         networks = Networks(codecs, torch_rng)
         warm_up(networks.modes, modes[~unseen], modes[unseen], torch_rng, log)
+        networks.modes.draw(min(RECENTRING_ROWS, 4 * len(modes)), torch_rng, recentre=True)
         if networks.positions:
             play(networks.positions, codecs, modes, positions, torch_rng, log)
     return {name: tensor.numpy() for name, tensor in networks.state_dict().items()}
@@ -65,7 +67,7 @@ def draw(
 
 
 def _made_uniform(positions: Floats, modes: Ints, rng: np.random.Generator) -> Floats:
-    """Keeps the GAN's order within each mode, on a uniform sample. However the game went, the column keeps its shape."""
+    """Keeps the GAN's order within each mode, on a uniform sample. Whoever won the game, the column keeps its shape."""
     uniform, fresh = np.empty(len(modes)), rng.random(len(modes))
     uniform[np.lexsort((positions, modes))] = fresh[np.lexsort((fresh, modes))]
     return uniform

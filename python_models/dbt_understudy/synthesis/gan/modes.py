@@ -11,12 +11,14 @@ from torch.nn import functional
 from dbt_understudy.synthesis.codec import Codec
 from dbt_understudy.synthesis.gan.layers import dropout, weights
 
-WIDTH = 96
-HIDDEN = 32
+# The width of the context and of each column's own layer. A wide table gets the narrow pair, for time and memory.
+SIZES, NARROW_SIZES = (96, 32), (32, 12)
+WIDE_TABLE_COLUMNS = 100
 BUMPS = (4, 12)
 # Ordered modes lean on the smooth basis, so that neighbouring bins share what they learn.
 OWN_WEIGHT_WHEN_ORDERED = 0.3
 ABSENT = -1e4
+RECENTRING_ROUNDS = 8
 
 
 class Block(nn.Module):
@@ -26,8 +28,9 @@ class Block(nn.Module):
     own: Tensor
     prior: Tensor
 
-    def __init__(self, codecs: Sequence[Codec], rng: torch.Generator) -> None:
+    def __init__(self, codecs: Sequence[Codec], width: int, hidden: int, rng: torch.Generator) -> None:
         super().__init__()
+        self.width = width
         count, size = len(codecs), max(codec.modes for codec in codecs) + 1
         basis, own, prior = torch.zeros(count, size, sum(BUMPS)), torch.ones(count, size, 1), torch.zeros(count, size)
         for j, codec in enumerate(codecs):
@@ -43,14 +46,14 @@ class Block(nn.Module):
         for name, buffer in (("basis", basis), ("own", own), ("prior", prior)):
             self.register_buffer(name, buffer, persistent=False)
         # Embeddings and heads lie side by side in the last dimension.
-        scale = torch.cat([torch.full((WIDTH,), 0.3), torch.full((HIDDEN,), 0.02)])
-        self.smooth = nn.Parameter(torch.randn(count, sum(BUMPS), WIDTH + HIDDEN, generator=rng) * scale)
-        self.free = nn.Parameter(torch.randn(count, size, WIDTH + HIDDEN, generator=rng) * scale)
+        scale = torch.cat([torch.full((width,), 0.3), torch.full((hidden,), 0.02)])
+        self.smooth = nn.Parameter(torch.randn(count, sum(BUMPS), width + hidden, generator=rng) * scale)
+        self.free = nn.Parameter(torch.randn(count, size, width + hidden, generator=rng) * scale)
         self.bias = nn.Parameter(torch.zeros(count, size))
 
     def tables(self) -> tuple[Tensor, Tensor, Tensor]:
         both = torch.baddbmm(self.own * self.free, self.basis, self.smooth)
-        return both[..., :WIDTH], both[..., WIDTH:], self.prior + self.bias
+        return both[..., : self.width], both[..., self.width :], self.prior + self.bias
 
 
 class ModeNetwork(nn.Module):
@@ -58,17 +61,19 @@ class ModeNetwork(nn.Module):
 
     def __init__(self, codecs: Sequence[Codec], rng: torch.Generator) -> None:
         super().__init__()
+        width, hidden = SIZES if len(codecs) <= WIDE_TABLE_COLUMNS else NARROW_SIZES
         self.order = sorted(range(len(codecs)), key=lambda j: codecs[j].modes)
         self.codecs = [codecs[j] for j in self.order]
         self.groups = [list(group) for _, group in groupby(self.codecs, key=lambda c: max(c.modes, 15).bit_length())]
-        self.blocks = nn.ModuleList(Block(group, rng) for group in self.groups)
-        self.context_bias = nn.Parameter(torch.zeros(len(codecs), 1, WIDTH))
-        self.gate = weights(len(codecs), WIDTH, 2 * HIDDEN, scale=WIDTH**-0.5, rng=rng)
-        self.gate_bias = nn.Parameter(torch.zeros(len(codecs), 1, 2 * HIDDEN))
+        self.blocks = nn.ModuleList(Block(group, width, hidden, rng) for group in self.groups)
+        self.context_bias = nn.Parameter(torch.zeros(len(codecs), 1, width))
+        self.gate = weights(len(codecs), width, 2 * hidden, scale=width**-0.5, rng=rng)
+        self.gate_bias = nn.Parameter(torch.zeros(len(codecs), 1, 2 * hidden))
+        self.correction = nn.Parameter(torch.zeros(len(codecs), self.codecs[-1].modes + 1), requires_grad=False)
         self.scale = torch.arange(len(codecs)).clamp(min=1).rsqrt()[:, None, None]
 
-    def loss(self, modes: Tensor, drop: float, rng: torch.Generator) -> Tensor:
-        """Mean negative log-likelihood of a row, in nats."""
+    def losses(self, modes: Tensor, drop: float, rng: torch.Generator) -> Tensor:
+        """The negative log-likelihood of each row, in nats."""
         sizes = [len(group) for group in self.groups]
         targets, tables = torch.split(modes.T[self.order], sizes), self._tables()
         embedded = []
@@ -79,19 +84,32 @@ class ModeNetwork(nn.Module):
         own = [column for block in embedded for column in block.unbind()]
         contexts = torch.stack(list(accumulate(own[:-1], initial=torch.zeros_like(own[0]))))
         hidden = dropout(self._hidden(contexts, slice(None)), drop, rng)
-        total = torch.zeros(())
+        total = torch.zeros(len(modes))
         for part, target, (_, head, bias) in zip(torch.split(hidden, sizes), targets, tables, strict=True):
             logits = torch.baddbmm(bias[:, None], part, head.transpose(1, 2))
-            total = total + functional.cross_entropy(logits.flatten(0, 1), target.flatten(), reduction="sum")
-        return total / len(modes)
+            cells = functional.cross_entropy(logits.flatten(0, 1), target.flatten(), reduction="none")
+            total = total + cells.view_as(target).sum(0)
+        return total
 
-    def draw(self, rows: int, rng: torch.Generator) -> Tensor:
+    @torch.no_grad()
+    def draw(self, rows: int, rng: torch.Generator, *, recentre: bool = False) -> Tensor:
+        """With `recentre`, first corrects each column's odds so that it keeps its frequencies in expectation.
+
+        Dropout and weight decay bias them, and the bias builds up from column to column.
+        """
         modes = torch.empty(rows, len(self.codecs), dtype=torch.int64)
-        context = torch.zeros(1, rows, WIDTH)
+        context = torch.zeros(1, rows, self.gate.shape[1])
         tables = (column for block in self._tables() for column in zip(*block, strict=True))
         for j, (codec, (embedding, head, bias)) in enumerate(zip(self.codecs, tables, strict=True)):
             size = codec.modes + bool(codec.rare_rows)
             logits = torch.addmm(bias[:size], self._hidden(context, slice(j, j + 1))[0], head[:size].T)
+            correction = self.correction[j, :size]
+            if recentre:
+                counts = torch.tensor(np.r_[codec.mode_rows, codec.rare_rows][:size], dtype=torch.float32)
+                for _ in range(RECENTRING_ROUNDS):
+                    drawn = (logits + correction).softmax(1).mean(0)
+                    correction += ((counts / counts.sum() + 1e-9) / (drawn + 1e-9)).log()
+            logits += correction
             mode = _choose(logits, rng)
             # A rare value is redrawn from the common ones before later columns see it, so the row stays coherent.
             rare = mode == codec.modes
@@ -99,12 +117,6 @@ class ModeNetwork(nn.Module):
             modes[:, self.order[j]] = mode
             context += embedding[mode]
         return modes
-
-    @torch.no_grad()
-    def shrink(self, factor: float) -> None:
-        """Scales down all that the context adds to each column's log odds."""
-        self.gate[..., :HIDDEN] *= factor
-        self.gate_bias[..., :HIDDEN] *= factor
 
     def _tables(self) -> list[tuple[Tensor, Tensor, Tensor]]:
         return [block.tables() for block in self.blocks if isinstance(block, Block)]

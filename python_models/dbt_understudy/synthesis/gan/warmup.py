@@ -10,33 +10,54 @@ from dbt_understudy.synthesis.gan.modes import ModeNetwork
 EPOCHS = 12
 MIN_STEPS, MAX_STEPS = 300, 2_500
 CHECKS = 10
+CHECK_ROWS = 2_000
 PEAK_RATE = 0.01
-WEIGHT_DECAY = 0.4
+# Much past the upper figure, the network forgets all dependence between columns.
+MIN_DECAY, MAX_DECAY = 0.4, 6.0
+DECAY_PER_ROW = 300
 SMALL_TABLE_ROWS = 12_000
 SMALL_TABLE_DROPOUT = 0.25
-# How much likelier, in nats, the network may find a training row than an unseen one.
-STEERED_GAP, MAX_GAP = 1.1, 1.6
-CHECK_ROWS = 2_000
-SHRINK, MAX_SHRINKS = 0.9, 30
+# How much likelier, in nats, a training row may be than an unseen one. It grows with the root of further columns.
+GAP, GAP_COLUMNS = 1.1, 25
+
+
+class Gap:
+    """Measures how much better the network fits rows it has seen than rows it has not."""
+
+    def __init__(self, network: ModeNetwork, seen: Tensor, unseen: Tensor, rng: torch.Generator) -> None:
+        self._network, self._sets, self._rng = network, (seen, unseen), rng
+        # Before any training the two sets differ by chance alone, which is no sign of memory.
+        self._untrained = self._losses()
+
+    def measure(self) -> tuple[float, float]:
+        """The validation loss, and the gap less its standard error: steering by noise would cripple small tables."""
+        losses = self._losses()
+        seen, unseen = (now - before for now, before in zip(losses, self._untrained, strict=True))
+        error = (seen.var(correction=0) / len(seen) + unseen.var(correction=0) / len(unseen)).sqrt()
+        return float(losses[1].mean()), float(unseen.mean() - seen.mean() - error)
+
+    @torch.no_grad()
+    def _losses(self) -> list[Tensor]:
+        return [
+            torch.cat([self._network.losses(part, 0, self._rng) for part in torch.split(rows, 256)])
+            for rows in self._sets
+        ]
 
 
 def warm_up(
     network: ModeNetwork, train: Tensor, validation: Tensor, rng: torch.Generator, log: Callable[[str], None]
 ) -> None:
-    small = len(train) < SMALL_TABLE_ROWS
+    """Weight decay rises while the gap is over its limit, and falls back while it is under."""
+    small, columns = len(train) < SMALL_TABLE_ROWS, train.shape[1]
     batch = min(len(train), 128 if small else 256)
     steps = min(max(EPOCHS * len(train) // batch, MIN_STEPS), MAX_STEPS)
-    optimiser = torch.optim.AdamW(network.parameters(), PEAK_RATE, (0.9, 0.99), weight_decay=WEIGHT_DECAY, fused=True)
+    limit = GAP * max(columns / GAP_COLUMNS, 1) ** 0.5
+    decay = min(max(DECAY_PER_ROW * columns**0.5 / len(train), MIN_DECAY), MAX_DECAY)
+    optimiser = torch.optim.AdamW(network.parameters(), PEAK_RATE, (0.9, 0.99), weight_decay=decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, PEAK_RATE, total_steps=steps, pct_start=0.15, cycle_momentum=False
     )
-    seen = train[torch.randperm(len(train), generator=rng)[:CHECK_ROWS]]
-    # Before any training the two sets differ by chance alone, which is no sign of memory.
-    chance_gap = _loss(network, validation, rng) - _loss(network, seen, rng)
-
-    def measure() -> tuple[float, float]:
-        loss = _loss(network, validation, rng)
-        return loss, loss - _loss(network, seen, rng) - chance_gap
+    gauge = Gap(network, train[torch.randperm(len(train), generator=rng)[:CHECK_ROWS]], validation, rng)
 
     queue = torch.empty(0, dtype=torch.int64)
     for step in range(1, steps + 1):
@@ -44,23 +65,11 @@ def warm_up(
             queue = torch.randperm(len(train), generator=rng)
         rows, queue = queue[:batch], queue[batch:]
         optimiser.zero_grad()
-        torch.autograd.backward(network.loss(train[rows], SMALL_TABLE_DROPOUT * small, rng))
+        torch.autograd.backward(network.losses(train[rows], SMALL_TABLE_DROPOUT * small, rng).mean())
         optimiser.step()
         schedule.step()
         if step * CHECKS % steps < CHECKS:
-            loss, gap = measure()
+            loss, gap = gauge.measure()
             log(f"training modes: step {step} of {steps}, validation loss {loss:.2f}, gap {gap:.2f}")
-            group = optimiser.param_groups[0]
-            group["weight_decay"] = min(max(group["weight_decay"] * min(gap / STEERED_GAP, 2) ** 2, WEIGHT_DECAY), 20)
-
-    # What steering could not prevent is taken back by moving every column toward its own frequencies.
-    for _ in range(MAX_SHRINKS):
-        if gap <= MAX_GAP:
-            break
-        network.shrink(SHRINK)
-        loss, gap = measure()
-
-
-@torch.no_grad()
-def _loss(network: ModeNetwork, rows: Tensor, rng: torch.Generator) -> float:
-    return sum(float(network.loss(part, 0, rng)) * len(part) for part in torch.split(rows, 256)) / len(rows)
+            decay = min(max(decay * min(max(gap / limit, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
+            optimiser.param_groups[0]["weight_decay"] = decay

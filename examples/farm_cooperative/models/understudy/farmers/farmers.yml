@@ -14,7 +14,7 @@ models:
         synced:
           format: 1
           settings: 4f7314f7c0ab3f6d36ab7f215c55768bf55950a5a91055732d3f8f55748d0d8b
-          policy: 271a6eabbc3325deae58cb0e9f6664838be96da3e91c63c2fb40c397165f019c
+          policy: 0ac5589356631fe27382d848ddfa5d22108b19fcf88b92bacd3f4add8498a010
           seed: de39c131e14067c04e88ee45a0e1d61d3d720e5dc5e7d87588a4393f82bc26f3
   - name: farmers__plan
     description: The spec, parsed and checked against the last sync.

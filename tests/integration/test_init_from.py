@@ -1,0 +1,85 @@
+"""`understudy init DIR --from FILE...`, then `dbt build`."""
+
+import duckdb
+import pyarrow.csv
+import pyarrow.parquet as pq
+import pytest
+
+from support.people import people
+from support.project import SHARED_DATA, Project
+
+
+def shared(name):
+    if not (SHARED_DATA / name).exists():
+        pytest.skip(f"../shared/data/{name} is not beside this checkout")
+    return SHARED_DATA / name
+
+
+@pytest.mark.parametrize("name", ["farm_households", "adult", "shoppers"])
+def test_a_real_table_is_released(tmp_path, name):
+    real = duckdb.connect().read_csv(str(shared(f"{name}.csv")), sample_size=-1).to_arrow_table()
+    project = Project(tmp_path / "new")
+    project.init_from(shared(f"{name}.csv")).ok()
+    project.dbt("build").ok()
+    made = pq.read_table(project.root / f"release/synthetic_{name}/data.parquet")
+    assert made.schema.remove_metadata() == real.schema
+    assert project.consumer(f"select count(*) from synthetic_{name}") == [(len(real),)]
+    if "id_unique" in real.column_names:
+        assert not set(made["id_unique"].to_pylist()) & set(real["id_unique"].to_pylist())
+
+
+def test_a_tiny_survey_is_refused_before_training(tmp_path):
+    project = Project(tmp_path / "new")
+    assert "too few rows" in project.init_from(shared("tiny_survey.csv")).ok().output
+    assert "training" not in project.dbt("build").refused("131 individuals", "at least 500").output
+    assert not (project.root / "release").exists()
+
+
+def test_a_duplicate_key_is_refused_before_training(tmp_path):
+    pyarrow.csv.write_csv(people().take([*range(1200), 7]), tmp_path / "people.csv")
+    project = Project(tmp_path / "new")
+    project.init_from(tmp_path / "people.csv").ok()
+    assert "training" not in project.dbt("build").refused('the key "person_id" has duplicates').output
+
+
+def test_several_files_of_each_kind_with_a_pack(tmp_path):
+    pyarrow.csv.write_csv(people(), tmp_path / "2024 Survey.CSV")
+    pq.write_table(people(), tmp_path / "order.parquet")
+    with duckdb.connect(tmp_path / "old.duckdb") as old:
+        old.execute("create table totals as select (range::hugeint << 126) + 1 as total from range(2)")
+    pack = "format: 1\nrules: [{id: '164.510', location: '1', categories: [health], sensitivity: low}]\n"
+    (tmp_path / "ours.yml").write_text(pack)
+    project = Project(tmp_path / "new")
+    files = [tmp_path / name for name in ("2024 Survey.CSV", "order.parquet", "old.duckdb")]
+    project.init_from(*files, "--policy", tmp_path / "ours.yml").ok()
+    project.understudy("sync --check").ok()
+    project.dbt("build --select understudy_column_policy column_sensitivities").ok()
+
+    decided = "select model, rule_id, sensitivity from main_understudy_private.understudy_column_policy"
+    assert project.sql(f"{decided} where \"column\" in ('diagnosis', 'total') order by 1") == [
+        ("order", "164.510", "low"),
+        ("table_2024_survey", "164.510", "low"),
+        ("totals", None, "high"),
+    ]
+    assert project.sql("select max(total) from totals") == [(2**126 + 1,)]
+    assert {"/data/", ".understudy/", "*.duckdb"} <= set(project.read(".gitignore").splitlines())
+
+
+def test_an_existing_project_is_never_overwritten(project):
+    before = project.files(".")
+    project.init_from(project.root / "people.parquet").refused("nothing is ever overwritten")
+    assert project.files(".") == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.csv", "a,b\n", "the table is empty"),
+        ("book.xlsx", "PK", "Save it as CSV"),
+        ("cut.parquet", "PAR1", "DuckDB cannot read it"),
+    ],
+)
+def test_a_bad_file_leaves_nothing_behind(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    assert Project(tmp_path / "new").init_from(tmp_path / name).refused(message).code == 2
+    assert not (tmp_path / "new").exists()

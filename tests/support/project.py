@@ -1,0 +1,175 @@
+"""Drives a real dbt project through the real commands, so that a test is a few lines."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import pyarrow.parquet as pq
+from ruamel.yaml import YAML
+
+from dbt_understudy.domain.sql import connect, literal
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+SHARED_DATA = REPOSITORY.parent / "shared" / "data"
+PRIVATE_SCHEMA = "main_understudy_private"
+SECRET = "a fixed secret makes every test repeatable"
+
+FILES = {
+    "dbt_project.yml": """\
+# The clinic's own project.
+name: clinic
+version: "1.0.0"
+profile: clinic
+flags:
+  send_anonymous_usage_stats: false
+""",
+    "profiles.yml": """\
+clinic:
+  target: dev
+  outputs:
+    dev: {type: duckdb, path: warehouse.duckdb, threads: 4}
+    ci: {type: duckdb, path: warehouse.duckdb, schema: ci, threads: 4}
+""",
+    "models/stg_people.sql": "select * from 'people.parquet'\n",
+    "models/people.sql": "select * from {{ ref('stg_people') }}\n",
+    "models/schema.yml": """\
+version: 2
+models:
+  - name: people  # Shared with the research team.
+    config:
+      meta:
+        understudy: {}
+    columns:
+      - name: person_id
+        data_tests: [unique]
+""",
+}
+
+
+@dataclass
+class Result:
+    code: int
+    output: str
+    statuses: dict
+
+    def failed(self, test):
+        return any(test in node and status == "fail" for node, status in self.statuses.items())
+
+    def ok(self):
+        assert self.code == 0, self.output
+        return self
+
+    def refused(self, *phrases):
+        assert self.code != 0, self.output
+        assert "Traceback" not in self.output, self.output
+        for phrase in phrases:
+            assert phrase in self.output, self.output
+        return self
+
+
+class Project:
+    def __init__(self, root, programs=None):
+        self.root = Path(root)
+        self.programs = programs or Path(sys.executable).parent
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith(("DBT_", "PYTHONPATH"))}
+        self.environment |= {"UNDERSTUDY_SECRET": SECRET, "DBT_USE_COLORS": "false", "PYTHONUNBUFFERED": "1"}
+
+    @classmethod
+    def existing(cls, root, table):
+        """A dbt project as a user would have it before `understudy init`."""
+        project = cls(root)
+        for name, text in FILES.items():
+            project.write(name, text)
+        project.load(table)
+        return project
+
+    def copy(self, root):
+        shutil.copytree(self.root, root, symlinks=True)
+        return Project(root)
+
+    def start(self, program, *arguments, cwd=None):
+        command = [str(self.programs / program), *map(str, arguments)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(command, cwd=cwd or self.root, env=self.environment, **options)
+
+    def run(self, program, *arguments, cwd=None):
+        results = self.root / "target" / "run_results.json"
+        before = results.read_text() if results.exists() else None
+        with self.start(program, *arguments, cwd=cwd) as process:
+            output = process.communicate()[0]
+        after = results.read_text() if results.exists() else None
+        nodes = json.loads(after)["results"] if after != before else []
+        return Result(process.returncode, output, {node["unique_id"]: node["status"] for node in nodes})
+
+    def dbt(self, command):
+        return self.run("dbt", *command.split())
+
+    def understudy(self, command):
+        return self.run("understudy", *command.split())
+
+    def init_from(self, *arguments):
+        return self.run("understudy", "init", self.root, "--from", *arguments, cwd=self.root.parent)
+
+    def load(self, table):
+        pq.write_table(table, self.root / "people.parquet")
+
+    def read(self, name):
+        return (self.root / name).read_text()
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text)
+
+    def append(self, name, text):
+        self.write(name, self.read(name) + text)
+
+    def replace(self, name, old, new):
+        assert old in self.read(name)
+        self.write(name, self.read(name).replace(old, new))
+
+    def configure(self, settings=None, **columns):
+        path, yaml = self.root / "models/schema.yml", YAML()
+        schema = yaml.load(path)
+        model = schema["models"][0]
+        model["config"]["meta"]["understudy"] = settings or {}
+        model["columns"] += [{"name": name, "config": {"meta": {"understudy": own}}} for name, own in columns.items()]
+        yaml.dump(schema, path)
+
+    def swap_candidate(self, sql):
+        """Stands in for a faulty generator. `sql` may read `drawn`, and `real` for the training rows."""
+        self.replace(
+            "models/understudy/people/people__candidate.py",
+            "    return nodes.candidate(session, plan, prepared, generator)",
+            "    drawn = nodes.candidate(session, plan, prepared, generator).to_arrow_table()\n"
+            "    training = prepared.filter(\"_understudy_split = 'training'\")\n"
+            "    session.register('drawn', drawn)\n"
+            "    session.register('real', training.select(*drawn.column_names).to_arrow_table())\n"
+            f"    return session.sql({sql!r})",
+        )
+
+    def sql(self, query, database="warehouse.duckdb"):
+        with connect(str(self.root / database)) as connection:
+            connection.execute(f"set file_search_path = {literal(str(self.root))}")
+            return connection.execute(query).fetchall()
+
+    def consumer(self, query):
+        with duckdb.connect(self.root / "release/marts.duckdb", read_only=True) as connection:
+            return connection.execute(query).fetchall()
+
+    def files(self, *folders):
+        paths = (path for folder in folders for path in sorted((self.root / folder).rglob("*")))
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+
+    def published(self):
+        """Every byte under release/, and the mart's rows in the warehouse."""
+        return self.files("release"), self.sql("from synthetic_people order by all")
+
+    def mentions(self, words, result):
+        """Where any of these words can be read in the console output, the logs, target/ or the release."""
+        places = self.files("logs", "target", "release", "seeds", "models") | {"console": result.output.encode()}
+        return [(name, word) for name, content in places.items() for word in words if word.encode() in content]
