@@ -121,7 +121,8 @@ def test_several_models_build_together_in_a_project_with_its_own_ways(tmp_path):
     project.append(
         "models/schema.yml",
         "  - name: odd\n    config: {meta: {understudy: true}}\n"
-        "  - name: visits\n    config: {meta: {understudy: {}}}\n    columns: [{name: visit_id, data_tests: [unique]}]\n",
+        "  - name: visits\n    config: {meta: {understudy: {}}}\n"
+        "    columns: [{name: visit_id, data_tests: [unique]}]\n",
     )
     project.write("models/report.sql", "select 1 as one")
     project.understudy("init").ok()
