@@ -5,9 +5,10 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml constraints.txt scripts/install_language_tools
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,ocr]"
+	scripts/install_language_tools .venv
 	touch $@
 
 demo: setup
@@ -25,3 +26,5 @@ lint: setup
 benchmark: setup
 	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
 	.venv/bin/python benchmarks/build.py
+	.venv/bin/python benchmarks/deontic.py
+	.venv/bin/python benchmarks/columns.py

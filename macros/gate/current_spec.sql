@@ -5,16 +5,12 @@
     {% if execute %}
         {% set marked = understudy.graph_node(name) %}
         {% set seed_path = understudy.graph_node("column_sensitivities").original_file_path %}
-        {% set column_meta = {} %}
-        {% for column in marked.columns.values() %}
-            {% set meta = dict(column.meta, **column.get("config", {}).get("meta", {})) %}
-            {% if meta %}{% do column_meta.update({column.name: meta}) %}{% endif %}
-        {% endfor %}
         {% set declared = {
             "model": name,
             "path": (marked.patch_path or marked.original_file_path).split("://")[-1],
             "meta": marked.config.meta,
-            "column_meta": column_meta,
+            "column_meta": understudy.column_meta(marked),
+            "upstream": understudy.upstream_settings(marked),
             "seed_path": seed_path,
             "synced": understudy.graph_node(name ~ "__spec").config.meta.get("synced"),
         } %}

@@ -6,6 +6,11 @@ from typing import Any
 import click
 
 from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.layout import Layout
+
+project_dir = click.option(
+    "--project-dir", type=click.Path(file_okay=False, path_type=Path), default=".", envvar="DBT_PROJECT_DIR"
+)
 
 
 class BadInput(click.ClickException):
@@ -39,7 +44,9 @@ def main() -> None:
     metavar="FILE...",
     help="Make a new project in DIRECTORY from these CSV, Parquet or DuckDB files.",
 )
-@click.option("--policy", "policies", multiple=True, metavar="PACK_OR_FILE", help="A pack to apply.  [default: gdpr]")
+@click.option(
+    "--policy", "policies", multiple=True, metavar="PACK_OR_FILE", help="A pack or a document.  [default: gdpr]"
+)
 def init(directory: Path, more_files: tuple[Path, ...], files: tuple[Path, ...], policies: tuple[str, ...]) -> None:
     """Add understudy to a dbt project, or make one from files."""
     from dbt_understudy.project.install import add_to_project
@@ -59,7 +66,7 @@ def init(directory: Path, more_files: tuple[Path, ...], files: tuple[Path, ...],
 
 @main.command()
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a sync would change anything.")
-@click.option("--project-dir", type=click.Path(file_okay=False, path_type=Path), default=".", envvar="DBT_PROJECT_DIR")
+@project_dir
 @click.option("--profiles-dir", type=click.Path(file_okay=False, path_type=Path), help="As for dbt.")
 @click.option("--target", help="As for dbt.")
 @click.option("--vars", "variables", default="{}", help="As for dbt.")
@@ -73,3 +80,30 @@ def sync(check: bool, project_dir: Path, profiles_dir: Path | None, target: str 
         click.echo("\n".join(["Out of date:", *(f"  {path}" for path in changed), "Run `understudy sync`."]))
         raise SystemExit(1)
     click.echo(f"Updated {len(changed)} files. Review the seed, then run `dbt build`." if changed else "In sync.")
+
+
+@main.command()
+@click.argument("policy", metavar="FILE")
+def rules(policy: str) -> None:
+    """Print the rules of a policy document or a pack, as CSV."""
+    from platformdirs import user_cache_path
+
+    from dbt_understudy.policy.files import find_policy
+    from dbt_understudy.policy.rulebook import load_rules
+    from dbt_understudy.policy.rules import RULE_FIELDS
+    from dbt_understudy.policy.seed import write_csv
+
+    in_project = Path("dbt_project.yml").exists() and Path(".understudy").is_dir()
+    cache = Layout(Path.cwd()).policy_cache if in_project else user_cache_path("dbt-understudy")
+    found = load_rules([find_policy(policy)], cache)
+    click.echo(write_csv(RULE_FIELDS, (rule.row() for rule in found)).encode(), nl=False)
+
+
+@main.command()
+@click.argument("target", metavar="MODEL[.COLUMN]")
+@project_dir
+def explain(target: str, project_dir: Path) -> None:
+    """Show the clause, category, level, treatment, thresholds and last result."""
+    from dbt_understudy.project.explain import explain as explained
+
+    click.echo(explained(project_dir, target))

@@ -11,7 +11,7 @@ from dbt_understudy.domain.settings import Marking, ModelSettings, parse, parse_
 from dbt_understudy.domain.source import Source, size_problems, types_of
 from dbt_understudy.domain.sql import as_text, as_typed, connect
 from dbt_understudy.domain.values import index_values
-from dbt_understudy.policy.decide import decide
+from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.evidence import gather
 from dbt_understudy.synthesis.generator import Generator, fit_generator
 
@@ -35,7 +35,7 @@ class Synthesizer:
         with connect() as connection:
             typed = connection.from_arrow(arrow)
             columns = decide(
-                self._marking(typed.columns), gather(typed, len(arrow)), keys=(), rules=(), uncovered="low"
+                self._marking(typed.columns), gather(typed, len(arrow)), Declared(), rules=(), uncovered="low"
             )
             rows = as_text(typed, types_of(columns))
         owner = next((column for column in columns if column.is_individual), None)

@@ -19,22 +19,22 @@ def test_the_users_files_are_untouched(project):
     assert {name: project.read(name) for name in FILES} == FILES
 
 
-def test_the_seed_cites_the_gdpr_and_defaults_to_high(project):
+def test_the_seed_cites_the_gdpr(project):
     decided = {name: (row["role"], row["sensitivity"], row["rule_id"]) for name, row in seed(project).items()}
     assert decided["diagnosis"] == ("sensitive", "high", "gdpr-9-1")
     assert decided["age"] == ("quasi_identifier", "medium", "gdpr-4-1-factors")
     assert decided["full_name"] == ("identifier", "high", "gdpr-4-1-identifiers")
-    assert decided["joined"] == ("insensitive", "high", "")
+    assert decided["joined"] == ("quasi_identifier", "medium", "gdpr-4-1-factors")
 
 
 def test_check_reports_drift_and_writes_nothing(project):
     assert "Building" not in project.understudy("sync --check").ok().output
     before = project.files("models/understudy", "seeds", "vendor")
-    project.replace("models/stg_people.sql", "select *", "select *, age + 1 as age_next_year")
+    project.replace("models/stg_people.sql", "select *", "select *, 7 as lucky")
     assert project.understudy("sync --check").refused(SEED).code == 1
     assert project.files("models/understudy", "seeds", "vendor") == before
     project.understudy("sync").ok()
-    assert seed(project)["age_next_year"]["sensitivity"] == "medium"
+    assert [seed(project)["lucky"][field] for field in ("sensitivity", "rule_id")] == ["high", ""]
 
 
 def test_sync_tidies_up_after_a_renamed_model(project):

@@ -7,9 +7,10 @@ from dbt_understudy.domain.settings import parse_marking
 from dbt_understudy.domain.source import Source, types_of
 from dbt_understudy.domain.sql import as_text, connect
 from dbt_understudy.domain.values import index_values
-from dbt_understudy.policy.decide import decide
+from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.evidence import gather
-from dbt_understudy.policy.rulebook import find_pack, load_rules
+from dbt_understudy.policy.files import find_policy
+from dbt_understudy.policy.packs import read_pack
 
 
 def relation(table):
@@ -18,7 +19,7 @@ def relation(table):
     return connection.sql(table) if isinstance(table, str) else connection.from_arrow(pa.table(table))
 
 
-def decided(table, *, keys=(), settings=None, overrides=None, rules=None):
+def decided(table, *, keys=(), settings=None, overrides=None, rules=None, lineage=None):
     rows = relation(table)
     marking = parse_marking(
         model="people",
@@ -27,8 +28,10 @@ def decided(table, *, keys=(), settings=None, overrides=None, rules=None):
         column_meta={name: {"understudy": own} for name, own in (overrides or {}).items()},
         columns=rows.columns,
     )
-    rules = load_rules([find_pack("gdpr")]) if rules is None else rules
-    return {column.column: column for column in decide(marking, gather(rows, len(rows)), keys, rules)}
+    rules = read_pack(find_policy("gdpr")) if rules is None else rules
+    return {
+        column.column: column for column in decide(marking, gather(rows, len(rows)), Declared(keys, lineage), rules)
+    }
 
 
 def make_source(table, *, seed=0, **policy):

@@ -1,11 +1,18 @@
+import subprocess
+import sys
+
 import pytest
 
 from dbt_understudy import UnderstudyError
 from dbt_understudy.domain.layout import Layout
 from dbt_understudy.domain.settings import is_marked
-from dbt_understudy.policy.rulebook import Rule, find_pack, load_rules, policy_files
+from dbt_understudy.policy.files import find_policy, policy_files
+from dbt_understudy.policy.packs import read_pack
+from dbt_understudy.policy.rulebook import load_rules
+from dbt_understudy.policy.ruling import Lineage
 from dbt_understudy.policy.seed import parse_row, read_seed, write_seed
 from support.people import people
+from support.policies import rules_of
 from support.sources import decided
 
 
@@ -22,10 +29,29 @@ from support.sources import decided
         ("FirstName", "['Al', 'Bo'][range % 2 + 1]", "first_name"),
         ("CustomerID", "range % 30", "person_id"),
         ("has_phone", "['y', 'n'][range % 2 + 1]", "unclassified"),
-        ("child_num", "range % 9", "demographic"),
-        ("region_id", "range % 12", "location"),
-        ("crop_name", "['maize', 'rice'][range % 2 + 1]", "farm_production"),
-        ("salary", "range + 5000", "financial"),
+        ("child_num", "range % 9", "family"),
+        ("region_id", "range % 12", "locality"),
+        ("crop_name", "['maize', 'rice'][range % 2 + 1]", "crop"),
+        ("salary", "range + 5000", "income"),
+        ("x", "['4111111111111111', '5500005555555559', '4012888888881881'][range % 3 + 1]", "account_number"),
+        ("x", "'GB82 WEST 1234 5698 7654 ' || (10 + range % 9)", "account_number"),
+        ("x", "(10 + range % 20) || ' Mill Road'", "address"),
+        ("x", "'-1.2' || (100 + range) || ', 36.8' || (100 + range)", "coordinates"),
+        (
+            "team",
+            "['Mary', 'John', 'Amina', 'Peter'][range % 4 + 1] || ' ' || ['Ode', 'Kim', 'Roy'][range % 3 + 1]",
+            "full_name",
+        ),
+        ("colour", "['Rose', 'Violet', 'Amber'][range % 3 + 1]", "unclassified"),
+        ("yield", "if(range % 2 = 0, 'none', 'a' || range || '@b.org')", "email"),
+        ("x", "date '2020-01-01' + range::int", "event_date"),
+        ("custTelNo", "'x' || range % 30", "phone"),
+        ("DOB", "date '1990-01-01' + range::int", "birth_date"),
+        ("annualincome", "range % 30", "income"),
+        ("pt_dx1", "range % 30", "health"),
+        ("percentage", "range % 30", "unclassified"),
+        ("ward_name", "'w' || range % 120", "locality"),
+        ("approved_by", "'u' || range % 120", "full_name"),
         ("page_views", "range % 50", "unclassified"),
     ],
 )
@@ -50,10 +76,13 @@ def test_the_default_individual(columns, keys, expected):
 
 
 def test_the_strictest_rule_wins_and_any_rule_can_tighten():
-    rules = [
-        Rule(id="lax", location="1", categories=("demographic",), sensitivity="low", max_attack_accuracy=0.7),
-        Rule(id="firm", location="2", categories=("demographic",), sensitivity="medium", max_ks=0.9),
-    ]
+    pack = """
+    format: 1
+    rules:
+      - {id: lax, location: "1", categories: [age], sensitivity: low, max_attack_accuracy: 0.7}
+      - {id: firm, location: "2", categories: [age], sensitivity: medium, max_ks: 0.9}
+    """
+    rules = rules_of(pack, "pack.yml")
     columns = decided(people(), rules=rules)
     age = columns["age"]
     assert (age.rule_id, age.min_individuals, age.max_ks, age.max_attack_accuracy) == ("firm", 10, 0.05, 0.7)
@@ -86,7 +115,10 @@ def test_tightening_needs_none_and_names_ignore_case():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"overrides": {"person_id": {"role": "insensitive", "reason": "r"}}}, "always an identifier"),
+        (
+            {"keys": ["person_id"], "overrides": {"person_id": {"role": "insensitive", "reason": "r"}}},
+            "always an identifier",
+        ),
         ({"overrides": {"age": {"sensitivity": "hgih"}}}, "'low', 'medium' or 'high'"),
         ({"overrides": {"age": {"max_ks": 5}}}, "less than or equal to 1"),
         ({"overrides": {"age": "high"}}, "`name: value` pairs"),
@@ -111,7 +143,12 @@ RULE = "{id: a, location: '1', categories: [health], sensitivity: low}"
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("terms.pdf", "%PDF", "only YAML packs"),
+        ("a.yml", "format: 1\nrules: []", "it has no rules"),
+        (
+            "a.yml",
+            "format: 1\nrules: [{id: a, location: '1', categories: [age]}]",
+            "both `categories` and `sensitivity`",
+        ),
         ("a.yml", "rules: [", "not valid YAML"),
         ("a.yml", "format: 2\nrules: []", "`format` is not valid"),
         ("a.yml", f"format: 1\nrules: [{RULE.replace('health', 'helth')}]", 'Did you mean "health"'),
@@ -122,12 +159,12 @@ def test_bad_policy_files(tmp_path, name, text, message):
     (tmp_path / "policy_rules").mkdir()
     (tmp_path / "policy_rules" / name).write_text(text)
     with pytest.raises(UnderstudyError, match=message):
-        load_rules(policy_files(Layout(tmp_path)))
+        load_rules(policy_files(Layout(tmp_path)), tmp_path)
 
 
 def test_an_unknown_pack():
     with pytest.raises(UnderstudyError, match='Did you mean "gdpr"'):
-        find_pack("gpdr")
+        find_policy("gpdr")
 
 
 @pytest.mark.parametrize("name", ["=1+1", "-x", "@a", "null", "'quoted", " padded", 'a,"b"\nc', "007"])
@@ -136,3 +173,41 @@ def test_seed_cells_stay_text_and_come_back(name):
     text = write_seed([column])
     assert [parse_row(row) for row in read_seed(text)] == [column]
     assert not text.splitlines()[1].split(",")[1].startswith(("=", "-", "@", "null"))
+
+
+@pytest.mark.parametrize(
+    ("description", "category"),
+    [
+        ("The member's email address", "email"),
+        ("Whether they were diagnosed with a chronic illness", "health"),
+        ("Kilograms harvested last season", "yield"),
+        ("Number of phone calls made", "unclassified"),
+    ],
+)
+def test_a_description_gives_a_category(description, category):
+    lineage = {"q1": Lineage("q1", description=description)}
+    assert decided("select 'v' || range % 120 as q1 from range(300)", lineage=lineage)["q1"].category == category
+
+
+def test_two_columns_of_degrees_are_coordinates_and_one_is_not():
+    degrees = "round(-1 - random(), 6) as a, round(36 + random(), 6) as b, 1 as gap, round(36 + random(), 6) as c"
+    found = decided(f"select {degrees} from range(300)")
+    assert [found[name].category for name in "abc"] == ["coordinates", "coordinates", "unclassified"]
+
+
+@pytest.mark.parametrize("pack", ["gdpr", "eu_ai_act", "eu_agri_code", "hipaa"])
+def test_each_pack_cites_its_source_lists_duties_and_protects_health(pack):
+    rules = read_pack(find_policy(pack))
+    assert all(rule.clause.location and rule.clause.sentence for rule in rules)
+    assert any(rule.duty for rule in rules)
+    columns = decided(people(), rules=rules)
+    assert (columns["diagnosis"].sensitivity, columns["full_name"].role) == ("high", "identifier")
+
+
+def test_a_pack_loads_neither_spacy_nor_torch():
+    script = (
+        "from dbt_understudy.cli import main; import sys;"
+        "main(['rules', 'gdpr'], standalone_mode=False); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"spacy", "torch"} & set(loaded)

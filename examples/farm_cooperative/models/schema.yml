@@ -13,10 +13,10 @@ models:
     columns:
       - name: farmer_id
         data_tests: [unique, not_null]
-      - name: soil_type
+      - name: district
         config:
           meta:
-            understudy: {sensitivity: low, reason: On the public soil map}
+            understudy: {sensitivity: low, reason: Each district has hundreds of members}
       - name: chronic_condition
         config:
           meta:

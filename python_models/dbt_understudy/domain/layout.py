@@ -24,6 +24,10 @@ class Layout:
     def vendored(self) -> Path:
         return self.root / "vendor" / "understudy"
 
+    @property
+    def policy_cache(self) -> Path:
+        return self.private("policies")
+
     def package_files(self) -> dict[Path, str]:
         """The dbt package that belongs with this library, at the paths where the project keeps its copy."""
         sources = [path for part in ("macros", "models", "tests/generic") for path in (BUNDLE / part).rglob("*.*")]

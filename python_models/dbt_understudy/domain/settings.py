@@ -42,10 +42,13 @@ class Marking(Record):
     place: str
     settings: ModelSettings = ModelSettings()
     columns: dict[str, ColumnSettings] = Field(default_factory=dict)
+    # The settings on columns of the model's ancestors, as written, by the ancestor's unique id.
+    upstream: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     def digest(self) -> str:
         """Covers the settings that shape the seed, and so need a sync when they change."""
-        return digest([self.settings.individual, {name: c.model_dump() for name, c in self.columns.items()}])
+        own = {name: column.model_dump() for name, column in self.columns.items()}
+        return digest([self.settings.individual, own, self.upstream])
 
 
 class Synced(Record):
@@ -90,12 +93,18 @@ def find_column(name: str, columns: Iterable[str]) -> str | None:
 
 
 def parse_marking(
-    *, model: str, path: str, meta: Mapping[str, Any], column_meta: Mapping[str, Mapping[str, Any]], columns: list[str]
+    *,
+    model: str,
+    path: str,
+    meta: Mapping[str, Any],
+    column_meta: Mapping[str, Mapping[str, Any]],
+    columns: list[str],
+    upstream: Mapping[str, dict[str, Any]] | None = None,
 ) -> Marking:
     place = f"{path}, {model}"
     if not is_marked(meta, place):
         raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
-    settings = parse(ModelSettings, _body(meta), place)
+    settings = parse(ModelSettings, body(meta), place)
     problems = []
     if settings.individual is not None:
         individual = find_column(settings.individual, columns)
@@ -112,14 +121,14 @@ def parse_marking(
                 raise UnderstudyError(
                     f'{place}: "{name}" has settings but is not a column. {did_you_mean(name, columns)}'
                 )
-            overrides[column] = parse(ColumnSettings, _body(own), f"{place}.{name}")
+            overrides[column] = parse(ColumnSettings, body(own), f"{place}.{name}")
         except UnderstudyError as problem:
             problems.append(str(problem))
     refuse(problems)
-    return Marking(model=model, place=place, settings=settings, columns=overrides)
+    return Marking(model=model, place=place, settings=settings, columns=overrides, upstream=dict(upstream or {}))
 
 
-def _body(meta: Mapping[str, Any]) -> object:
+def body(meta: Mapping[str, Any]) -> object:
     """A bare `understudy:` or `understudy: true` asks for the defaults."""
     body = meta[META_KEY]
     return {} if body is None or body is True else body

@@ -6,12 +6,13 @@ from dataclasses import asdict
 import pyarrow as pa
 
 from dbt_understudy.audit.finding import Finding, counted, judge
+from dbt_understudy.audit.last import write_last_audit
 from dbt_understudy.audit.run import run_audit
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.sql import as_text, as_typed, column_types, literal
 from dbt_understudy.nodes.cache import cached
 from dbt_understudy.nodes.inputs import Inputs
-from dbt_understudy.nodes.runtime import Relation, Session, node
+from dbt_understudy.nodes.runtime import Relation, Session, node, project
 
 _TEXT = ("check", "column", "measure", "status", "message")
 _FIGURES = ("value", "lower", "upper", "threshold", "baseline", "protection_cost")
@@ -34,6 +35,7 @@ def audit(session: Session, plan: Relation, prepared: Relation, generator: Relat
         return _table([*findings, _provenance(fingerprint == expected)])
 
     findings, reused = cached(inputs.model, "audit", inputs.key("audit", inputs.plan.rows, fingerprint), examine)
+    write_last_audit(project(), inputs.plan.columns, inputs.plan.policy, findings.to_pylist())
     passed = findings["status"].to_pylist().count("pass")
     inputs.log(f"{passed:,} of {len(findings):,} findings pass{' (the audit is reused)' if reused else ''}")
     stamps = f"{literal(fingerprint)} as rows_fingerprint, {literal(inputs.plan.spec_fingerprint)} as spec_fingerprint"

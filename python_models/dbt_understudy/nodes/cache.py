@@ -3,13 +3,11 @@
 Every step is a pure function of its inputs, so deleting the cache loses nothing but time.
 """
 
-import hashlib
 from collections.abc import Callable
-from functools import cache
 
 import pyarrow as pa
 
-from dbt_understudy.domain.digests import digest
+from dbt_understudy.domain.digests import digest, folder_digest
 from dbt_understudy.domain.files import write_whole
 from dbt_understudy.domain.layout import LIBRARY
 from dbt_understudy.nodes.runtime import project
@@ -17,7 +15,7 @@ from dbt_understudy.nodes.runtime import project
 
 def cached(model: str, step: str, key: str, compute: Callable[[], pa.Table]) -> tuple[pa.Table, bool]:
     """The step's result, and whether it was reused."""
-    path = project().private("cache", model, f"{step}-{digest([key, _library_digest()])}.arrow")
+    path = project().private("cache", model, f"{step}-{digest([key, folder_digest(LIBRARY)])}.arrow")
     if path.exists():
         return pa.ipc.open_file(path.read_bytes()).read_all(), True
     table = compute()
@@ -28,9 +26,3 @@ def cached(model: str, step: str, key: str, compute: Callable[[], pa.Table]) -> 
         older.unlink(missing_ok=True)
     write_whole(path, memoryview(sink.getvalue()))
     return table, False
-
-
-@cache
-def _library_digest() -> str:
-    """An upgrade must not reuse an older audit, even when the version number has not moved."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(LIBRARY.rglob("*.py")))).hexdigest()

@@ -15,7 +15,7 @@ from dbt_understudy.domain.settings import Marking, Synced, parse, parse_marking
 from dbt_understudy.domain.source import size_problems, types_of
 from dbt_understudy.domain.sql import published_type
 from dbt_understudy.nodes.runtime import Relation, Session, node, one_row, only_row, project
-from dbt_understudy.policy.rulebook import policy_digest
+from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
 
 _SYNC = "Run `understudy sync`, review the seed, then run `dbt build`."
@@ -26,6 +26,7 @@ class Plan(Record):
     place: str
     rows: int
     columns: list[ColumnPolicy]
+    policy: str
     spec_fingerprint: str
     # The gate's own SQL, so that the audit and the gate cannot disagree on how rows are fingerprinted.
     rows_fingerprint_sql: str
@@ -52,7 +53,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     declared = YAML(typ="safe").load(f"%YAML 1.1\n---\n{current['declared']}")
     types = {name: published_type(data_type) for name, data_type in current["columns"]}
     marking = parse_marking(
-        **{name: declared[name] for name in ("model", "path", "meta", "column_meta")}, columns=list(types)
+        **{name: declared[name] for name in ("model", "path", "meta", "column_meta", "upstream")}, columns=list(types)
     )
     _require_synced(layout, marking, declared, current["policy"])
     decided = {column.column: column for column in map(parse_row, current["policy"])}
@@ -66,6 +67,7 @@ def plan(session: Session, spec: Relation) -> Relation:
         place=marking.place,
         rows=rows,
         columns=[decided[name] for name in types],
+        policy=policy_digest(layout),
         spec_fingerprint=row["spec_fingerprint"],
         rows_fingerprint_sql=current["rows_fingerprint"],
     )

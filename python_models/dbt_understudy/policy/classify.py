@@ -1,76 +1,107 @@
-"""Gives a column its category, from its values first and then its name."""
+"""Gives a column its category, from its values, its name, its description and its type."""
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
+from dbt_understudy.domain.source import Counts
 from dbt_understudy.domain.sql import kind_of
 from dbt_understudy.policy.evidence import Evidence
-from dbt_understudy.policy.rulebook import taxonomy
+from dbt_understudy.policy.taxonomy import categories, content_words, matching, snake
 
 UNCLASSIFIED = "unclassified"
 # With no more values than this, "has_phone" is an answer, not a phone.
 MAX_ANSWERS = 4
 # With no more values than this, "region_id" is a shared label and "child_num" a count: neither is somebody's code.
 MAX_LOOKUP_CODES = 100
+# The share of values that must look like a category. No list of names is complete, and many places are names too.
+MIN_SHARE = 0.3
+MIN_SHARES = {"full_name": 0.5, "first_name": 0.6, "last_name": 0.7}
 
 
 @dataclass(frozen=True)
 class Classification:
-    category: str
-    basis: str
+    category: str = UNCLASSIFIED
+    basis: str = ""
+    # Further categories that the name or description touches: crop_income is also about crops.
+    also: frozenset[str] = frozenset()
+    name_words: frozenset[str] = frozenset()
+    description_words: frozenset[str] = frozenset()
+
+    @property
+    def is_identifier(self) -> bool:
+        return self.category != UNCLASSIFIED and categories()[self.category].role == "identifier"
 
 
-def classify(column: Evidence) -> Classification:
-    is_text = column.data_type == "VARCHAR"
-    for category, share in column.pattern_shares.items():
-        if is_text and share >= 0.5:
-            return Classification(category, "values")
+def classify(column: Evidence, description: str = "") -> Classification:
+    name, described = snake(column.name, unglue=True), snake(description)
+    by_name, by_description = matching("words", name), matching("words", described)
+    category, basis = _best(column, name, described, by_name, by_description)
+    also = frozenset([*by_name, *by_description]) - {category}
+    return Classification(
+        category, basis, also, content_words(name) | content_words(snake(column.name)), content_words(described)
+    )
 
-    named = next((c for c in _named_categories(column.name) if _could_hold(column, c)), None)
-    if named and taxonomy().categories[named].role == "identifier":
-        return Classification(named, "name")
 
-    varied = column.counts.distinct > 20
-    if is_text and varied and column.mean_words >= 4 and column.distinct_share >= 0.2:
-        return Classification("free_text", "values")
-    if column.data_type == "UUID" or (is_text and varied and column.distinct_share >= 0.5):
-        return Classification("record_id", "values")
+def category_of_name(name: str) -> str:
+    """The category with nothing but a name to go on: the values are taken to be varied text."""
+    return classify(Evidence(name, "VARCHAR", Counts(rows=10_000, present=10_000, distinct=1_000))).category
+
+
+def _best(
+    column: Evidence, name: str, described: str, by_name: list[str], by_description: list[str]
+) -> tuple[str, str]:
+    shaped = [c for c in categories() if column.shares.get(c, 0) >= MIN_SHARES.get(c, MIN_SHARE)]
+    # Towns and crops often bear people's names, so a name that says which outranks the look of single words.
+    shaped = [c for c in shaped if not (by_name and c in ("first_name", "last_name"))]
+    # show_email is a flag. Its values, if they are emails after all, speak for themselves.
+    name = "" if re.match(r"(is|has|show|hide|allow|use|same)_", name) else name
+    named = [c for c in matching("names", name) if _could_hold(column, c)]
+    if shaped and not (named and shaped[0] in MIN_SHARES):
+        return shaped[0], "values"
     if named:
-        return Classification(named, "name")
+        return named[0], "name"
+    opening = re.sub(r"^((the|an?|unique|their|\w+_s)_)+", "", described)
+    for category in matching("phrases", opening, at_start=True):
+        if categories()[category].role == "identifier" and _could_hold(column, category) and is_varied(column):
+            return category, "description"
+    # ward_name is a ward's name, but loan_officer is a person whatever else the name mentions.
+    named_thing = re.search(r"([^_]+)_names?(_|$)|^name_([^_]+)", name)
+    likely = [] if named_thing and matching("words", named_thing[1] or named_thing[3]) else matching("likely", name)
+    if likely and column.data_type == "VARCHAR" and is_varied(column):
+        return likely[0], "name"
+
+    is_text, varied = column.data_type == "VARCHAR", column.counts.distinct > 20
+    if is_text and varied and column.mean_words >= 4 and column.distinct_share >= 0.2:
+        return "free_text", "values"
+    if column.data_type == "UUID" or (is_text and varied and column.distinct_share >= 0.5):
+        return "record_id", "values"
+    special = [c for c in by_description if "special" in categories()[c].groups]
+    if special and not (by_name and "special" in categories()[by_name[0]].groups):
+        return special[0], "description"
+    if by_name:
+        return by_name[0], "name"
+    if by_description:
+        return by_description[0], "description"
     if column.is_serial and varied and column.distinct_share >= 0.99:
-        return Classification("record_id", "values")
-    return Classification(UNCLASSIFIED, "")
+        return "record_id", "values"
+    if "degrees" in column.shares:
+        return "coordinates", "values"
+    if column.data_type == "DATE" or column.data_type.startswith("TIMESTAMP"):
+        return "event_date", "type"
+    return UNCLASSIFIED, ""
+
+
+def is_varied(column: Evidence) -> bool:
+    return column.counts.distinct > MAX_LOOKUP_CODES or column.distinct_share >= 0.5
 
 
 def _could_hold(column: Evidence, category: str) -> bool:
     """Whether the column's type and variety bear out an identifying name."""
-    definition = taxonomy().categories[category]
-    if definition.role != "identifier":
-        return True
     if column.data_type == "BOOLEAN" or kind_of(column.data_type) in ("date", "time"):
         return False
-    if definition.replacement not in ("fake_code", "fake_phone"):
+    if categories()[category].replacement not in ("fake_code", "fake_phone"):
         return column.data_type == "VARCHAR"
-    if column.distinct_share >= 0.5:
-        return True
     could_be_a_count = kind_of(column.data_type) == "integer" and re.search(r"(no|nr|num|number)$", column.name.lower())
-    return column.counts.distinct > (MAX_LOOKUP_CODES if category == "record_id" or could_be_a_count else MAX_ANSWERS)
-
-
-def _named_categories(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)
-    snake = re.sub(r"[\W_]+", "_", spaced.lower()).rstrip("_0123456789").lstrip("_")
-    return [category for category, pattern in _name_patterns().items() if pattern.fullmatch(snake)]
-
-
-@cache
-def _name_patterns() -> dict[str, re.Pattern[str]]:
-    known = taxonomy()
-    patterns = {}
-    for name, category in known.categories.items():
-        choices = "|".join([*category.names, *(f"(.*_)?({word})(_.*)?" for word in category.words)])
-        for list_name, words in known.model_dump(exclude={"categories"}).items():
-            choices = choices.replace(f"{{{list_name}}}", f"({'|'.join(words)})")
-        patterns[name] = re.compile(choices)
-    return patterns
+    if category == "record_id" or could_be_a_count:
+        return is_varied(column)
+    return column.counts.distinct > MAX_ANSWERS or column.distinct_share >= 0.5

@@ -1,16 +1,24 @@
-"""What a column's values suggest, measured in DuckDB. Only counts and shares leave the database."""
+"""What a column's values suggest. A sample of them is looked at, and only counts and shares are kept."""
 
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
 from typing import Any, cast
 
 import duckdb
 
 from dbt_understudy.domain.source import Counts
-from dbt_understudy.domain.sql import column_types, kind_of, literal, quote
-from dbt_understudy.policy.rulebook import taxonomy
+from dbt_understudy.domain.sql import column_types, kind_of, quote
+from dbt_understudy.policy.shapes import card_share, could_be_degrees, text_shares
 
 COLUMNS_PER_QUERY = 200
+SAMPLE = 300
+# Sampling distinct values by digest lets no common filler such as "none" hide the rest, in any row order.
+_SUMMARY = f"""
+    select place::int, sum(copies), count(*), max(try_cast(cell as double)) - min(try_cast(cell as double)),
+        min_by(left(trim(cell), 500), md5(cell), {SAMPLE})
+    from (select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all)
+    group by all
+"""
 
 
 @dataclass(frozen=True)
@@ -18,10 +26,9 @@ class Evidence:
     name: str
     data_type: str
     counts: Counts
-    # These describe the distinct values, so that a common filler such as "none" hides nothing.
-    mean_words: float
-    is_serial: bool
-    pattern_shares: dict[str, float]
+    mean_words: float = 0
+    is_serial: bool = False
+    shares: dict[str, float] = field(default_factory=dict)
 
     @property
     def distinct_share(self) -> float:
@@ -30,25 +37,31 @@ class Evidence:
 
 def gather(table: duckdb.DuckDBPyRelation, rows: int) -> list[Evidence]:
     types = column_types(table)
-    patterns = {name: "|".join(c.values) for name, c in taxonomy().categories.items() if c.values}
-    shares = "".join(f", avg(regexp_full_match(trim(cell), {literal(p)})::int)" for p in patterns.values())
     measured: dict[int, tuple[Any, ...]] = {}
     numbered = enumerate(types)
     while batch := list(islice(numbered, COLUMNS_PER_QUERY)):
         cells = table.project(", ".join(f'cast({quote(name)} as varchar) as "{place}"' for place, name in batch))
-        summary = f"""
-            select place::int, sum(copies), count(*), avg(len(string_split(trim(cell), ' '))),
-                max(try_cast(cell as double)) - min(try_cast(cell as double)), min(len(cell)), max(len(cell)) {shares}
-            from (select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all)
-            group by all
-        """
-        measured |= {row[0]: row[1:] for row in cast(duckdb.DuckDBPyRelation, cells.query("cells", summary)).fetchall()}
+        measured |= {
+            row[0]: row[1:] for row in cast(duckdb.DuckDBPyRelation, cells.query("cells", _SUMMARY)).fetchall()
+        }
 
-    evidence = []
+    evidence, in_degrees = [], []
     for place, (name, data_type) in enumerate(types.items()):
-        present, distinct, words, span, shortest, longest, *matched = measured.get(place, (0, 0, 0.0, 0.0, 0, 0))
-        # Numbers that were handed out, not measured, are packed close or all equally long.
-        serial = kind_of(data_type) == "integer" and (span < 3 * distinct or shortest == longest >= 6)
-        counts = Counts(rows=rows, present=present, distinct=distinct)
-        evidence.append(Evidence(name, data_type, counts, words, serial, dict(zip(patterns, matched, strict=False))))
+        present, distinct, span, sample = measured.get(place, (0, 0, 0.0, []))
+        column = Evidence(name, data_type, Counts(rows=rows, present=present, distinct=distinct))
+        if data_type == "VARCHAR":
+            words = sum(len(value.split()) for value in sample) / max(len(sample), 1)
+            column = replace(column, mean_words=words, shares=text_shares(sample))
+        elif kind_of(data_type) == "integer" and sample:
+            # Numbers that were handed out, not measured, are packed close or all equally long.
+            serial = span < 3 * distinct or (len({*map(len, sample)}) == 1 and len(sample[0]) >= 6)
+            column = replace(column, is_serial=serial, shares={"account_number": card_share(sample) * (distinct > 4)})
+        evidence.append(column)
+        in_degrees.append(kind_of(data_type) == "fraction" and could_be_degrees(sample))
+
+    # One such column could be any measurement. Exactly two, side by side, are a position.
+    for first, second in pairwise(range(len(evidence))):
+        if in_degrees[first] and in_degrees[second] and sum(in_degrees[max(first - 1, 0) : second + 2]) == 2:
+            for place in (first, second):
+                evidence[place] = replace(evidence[place], shares={"degrees": 1.0})
     return evidence

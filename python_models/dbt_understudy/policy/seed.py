@@ -1,4 +1,4 @@
-"""The `column_sensitivities` seed as CSV text."""
+"""The seeds as CSV text."""
 
 import csv
 import io
@@ -9,23 +9,30 @@ from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.digests import digest
 
 SEED_NAME = "column_sensitivities"
+RULES_SEED = "understudy_rules"
+DUTIES_SEED = "understudy_duties"
 FIELDS = tuple(ColumnPolicy.model_fields)
+DUTY_FIELDS = ("duty", "rule_id", "document", "location", "sentence")
 
 # A spreadsheet would run these cells as formulas, or dbt would load them as NULL. A leading ' keeps them text.
 _NEEDS_GUARD = re.compile(r"[=+\-@'\s]|null\s*$", re.IGNORECASE)
 
 
-def write_seed(columns: Iterable[ColumnPolicy]) -> str:
+def write_csv(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(FIELDS)
-    writer.writerows([_cell(value) for value in column.model_dump().values()] for column in columns)
+    writer.writerow(fields)
+    writer.writerows([_cell(row[name]) for name in fields] for row in rows)
     return out.getvalue()
 
 
-def read_seed(text: str) -> list[dict[str, str]]:
+def write_seed(columns: Iterable[ColumnPolicy]) -> str:
+    return write_csv(FIELDS, (column.model_dump() for column in columns))
+
+
+def read_seed(text: str, fields: Sequence[str] = FIELDS) -> list[dict[str, str]]:
     rows = csv.DictReader(io.StringIO(text))
-    return [{name: (row.get(name) or "").removeprefix("'") for name in FIELDS} for row in rows]
+    return [{name: (row.get(name) or "").removeprefix("'") for name in fields} for row in rows]
 
 
 def parse_row(row: Mapping[str, str | None]) -> ColumnPolicy:

@@ -65,6 +65,13 @@ class Dbt:
                 "dbt's error may quote real data, so it is in .understudy/sync/logs/dbt.log."
             )
 
+    def compile(self, models: Sequence[str]) -> None:
+        """Puts the SQL of these models and their ancestors in the manifest."""
+        selection = (f"+{model}" for model in models)
+        self._invoke(
+            dbtRunner(manifest=self.manifest), "compile", "--indirect-selection", "empty", "--select", *selection
+        )
+
     @contextmanager
     def warehouse(self) -> Iterator[duckdb.DuckDBPyConnection]:
         with chdir(self._root):

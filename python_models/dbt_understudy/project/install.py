@@ -11,7 +11,8 @@ from ruamel.yaml import YAML
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.files import write_whole
 from dbt_understudy.domain.secret import load_secret
-from dbt_understudy.policy.rulebook import find_pack, load_rules
+from dbt_understudy.policy.files import find_policy
+from dbt_understudy.policy.rulebook import load_rules
 from dbt_understudy.project.folders import Folders, apply, differences, read_yaml
 from dbt_understudy.project.generated import generated_paths, seed_files
 
@@ -57,8 +58,8 @@ def ignore(root: Path, patterns: Sequence[str]) -> None:
 
 
 def _packs_to_copy(folders: Folders, policies: Sequence[str]) -> dict[Path, bytes]:
-    sources = [find_pack(policy) for policy in policies]
-    load_rules(sources)
+    sources = [find_policy(policy) for policy in policies]
+    load_rules(sources, folders.policy_cache)
     packs: dict[Path, bytes] = {}
     for source in sources:
         target, content = folders.policy_rules / source.name, source.read_bytes()

@@ -6,61 +6,99 @@ from typing import Any
 
 from dbt_understudy.domain.digests import digest
 from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.settings import is_marked
+from dbt_understudy.domain.settings import META_KEY, Marking, is_marked, parse_marking
 from dbt_understudy.project.folders import Folders
 
 
 @dataclass(frozen=True)
 class MarkedModel:
     name: str
-    relation: str
-    path: str
-    meta: dict[str, Any]
-    column_meta: dict[str, dict[str, Any]]
+    node: Any
+    ancestors: list[Any]
     keys: list[str]
-    # Changes when the code of the model, or of anything upstream, does.
-    lineage: str
+
+    @property
+    def code(self) -> str:
+        """Changes when the code of the model, or of anything upstream, does."""
+        return digest(
+            {n.unique_id: n.checksum.checksum for n in [self.node, *self.ancestors] if hasattr(n, "checksum")}
+        )
+
+    def marking(self, columns: list[str]) -> Marking:
+        upstream = {ancestor.unique_id: _settings(ancestor) for ancestor in self.ancestors}
+        return parse_marking(
+            model=self.name,
+            path=_path(self.node),
+            meta=self.node.config.meta,
+            column_meta=column_meta(self.node),
+            columns=columns,
+            upstream={name: settings for name, settings in upstream.items() if settings},
+        )
 
 
 def marked_models(manifest: Any, folders: Folders) -> list[MarkedModel]:
-    found = []
+    found, unmarked = [], []
     for node in manifest.nodes.values():
-        if (
-            node.resource_type not in ("model", "seed", "snapshot")
-            or node.package_name != manifest.metadata.project_name
-        ):
+        folder = (folders.root / node.original_file_path).parent
+        is_generated = folder == folders.seeds or folders.models in folder.parents
+        is_ours = node.package_name == manifest.metadata.project_name and not is_generated
+        if not is_ours or node.resource_type not in ("model", "seed", "snapshot"):
             continue
-        generated = (folders.root / node.original_file_path).parent
-        if generated == folders.seeds or folders.models in generated.parents:
-            continue
-        path = (node.patch_path or node.original_file_path).split("://")[-1]
-        place = f"{path}, {node.name}"
-        column_meta = {name: column.meta | column.config.meta for name, column in node.columns.items()}
-        if not is_marked(node.config.meta, place):
-            if "understudy" not in node.config.meta and any("understudy" in meta for meta in column_meta.values()):
-                raise UnderstudyError(
-                    f"{place}: its columns have understudy settings, but the model is not marked. "
-                    "Add `understudy: {}` to the model's `meta`, or `understudy: false` to leave it out."
-                )
-            continue
-        if getattr(node, "version", None) is not None and not node.is_latest_version:
-            continue
-        if node.config.materialized == "ephemeral":
-            raise UnderstudyError(f"{place}: an ephemeral model cannot be marked. Materialize it as a view or a table.")
-        if not re.fullmatch(r"[A-Za-z0-9_]+", node.name):
-            raise UnderstudyError(f"{place}: a marked model's name may hold only letters, digits and _. Rename it.")
-        found.append(
-            MarkedModel(
-                name=node.name,
-                relation=node.relation_name,
-                path=path,
-                meta=node.config.meta,
-                column_meta=column_meta,
-                keys=_keys(manifest, node),
-                lineage=_lineage(manifest, node),
+        if not is_marked(node.config.meta, place_of(node)):
+            unmarked.append(node)
+        elif getattr(node, "version", None) is None or node.is_latest_version:
+            _require_markable(node)
+            found.append(MarkedModel(node.name, node, _ancestors(manifest, node), _keys(manifest, node)))
+
+    upstream = {ancestor.unique_id for model in found for ancestor in model.ancestors}
+    for node in unmarked:
+        if _settings(node) and META_KEY not in node.config.meta and node.unique_id not in upstream:
+            raise UnderstudyError(
+                f"{place_of(node)}: its columns have understudy settings, but the model is not marked, and no marked "
+                "model reads it. Add `understudy: {}` to the model's `meta`, or `understudy: false` to leave it out."
             )
-        )
     return sorted(found, key=lambda model: model.name)
+
+
+def place_of(node: Any) -> str:
+    return f"{_path(node)}, {node.name}"
+
+
+def column_meta(node: Any) -> dict[str, dict[str, Any]]:
+    return {name: column.meta | column.config.meta for name, column in node.columns.items()}
+
+
+def parents_of(manifest: Any, node: Any) -> list[Any]:
+    ids = dict.fromkeys(getattr(getattr(node, "depends_on", None), "nodes", ()))
+    return [parent for id_ in ids if (parent := manifest.nodes.get(id_) or manifest.sources.get(id_))]
+
+
+def _path(node: Any) -> str:
+    return str(node.patch_path or node.original_file_path).split("://")[-1]
+
+
+def _settings(node: Any) -> dict[str, Any]:
+    return {name: meta[META_KEY] for name, meta in column_meta(node).items() if META_KEY in meta}
+
+
+def _require_markable(node: Any) -> None:
+    if node.config.materialized == "ephemeral":
+        raise UnderstudyError(
+            f"{place_of(node)}: an ephemeral model cannot be marked. Materialize it as a view or a table."
+        )
+    if not re.fullmatch(r"[A-Za-z0-9_]+", node.name):
+        raise UnderstudyError(
+            f"{place_of(node)}: a marked model's name may hold only letters, digits and _. Rename it."
+        )
+
+
+def _ancestors(manifest: Any, node: Any) -> list[Any]:
+    found, waiting = {}, parents_of(manifest, node)
+    while waiting:
+        if (current := waiting.pop()).unique_id not in found:
+            found[current.unique_id] = current
+            waiting += parents_of(manifest, current)
+    return list(found.values())
 
 
 def _keys(manifest: Any, node: Any) -> list[str]:
@@ -72,13 +110,3 @@ def _keys(manifest: Any, node: Any) -> list[str]:
         if getattr(test, "attached_node", None) == node.unique_id and test.test_metadata.name == "unique":
             keys += [] if test.config.where else [test.test_metadata.kwargs.get("column_name", "")]
     return keys
-
-
-def _lineage(manifest: Any, node: Any) -> str:
-    checksums, waiting = {}, [node.unique_id]
-    while waiting:
-        current = manifest.nodes.get(waiting.pop())
-        if current and current.unique_id not in checksums:
-            checksums[current.unique_id] = current.checksum.checksum
-            waiting += current.depends_on_nodes
-    return digest(checksums)

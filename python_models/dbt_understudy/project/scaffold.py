@@ -11,8 +11,8 @@ import duckdb
 
 from dbt_understudy.domain.errors import UnderstudyError, refuse
 from dbt_understudy.domain.sql import column_types
-from dbt_understudy.policy.decide import propose_key
 from dbt_understudy.policy.evidence import gather
+from dbt_understudy.policy.individual import propose_key
 from dbt_understudy.project.dbt_runner import DbtOptions
 from dbt_understudy.project.generated import as_jinja_text, dump_yaml
 from dbt_understudy.project.install import add_to_project, ignore

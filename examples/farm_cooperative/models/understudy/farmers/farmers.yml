@@ -13,9 +13,9 @@ models:
       meta:
         synced:
           format: 1
-          settings: 4f7314f7c0ab3f6d36ab7f215c55768bf55950a5a91055732d3f8f55748d0d8b
-          policy: 0ac5589356631fe27382d848ddfa5d22108b19fcf88b92bacd3f4add8498a010
-          seed: de39c131e14067c04e88ee45a0e1d61d3d720e5dc5e7d87588a4393f82bc26f3
+          settings: 7bdf64ee311711c147cc9ff19ab7af9f056f683d4e427ab6cd9d443208264410
+          policy: 3c67de005010487aa9f4c8ddbc4ce9f6af606a267ff76d4dfe1d4f87a9defd0f
+          seed: 4b69dc504b7885a7a33e9b41c0eb087605b9ef868add2564d3a323fba52cdaad
   - name: farmers__plan
     description: The spec, parsed and checked against the last sync.
     config:

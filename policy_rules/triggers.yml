@@ -1,0 +1,94 @@
+# What makes a sentence a rule.
+
+# Table II of the paper that this product implements, as printed. Only the benchmark's baseline matches it plainly:
+# it has no entitlements, and cannot see negation at a distance.
+paper:
+  obligation: [
+    shall be required, will be required, shall be obligated, shall, must, will, have to, should, ought to have,
+    will be paid, shall be paid, agree, agrees, acknowledges, acknowledge, represents and warrants,
+    shall be responsible for, will be responsible for,
+  ]
+  prohibition: [
+    shall not, will not, must not, may not, cannot, shall have no right, can not, shall not be allowed,
+    will not be allowed, shall not assist, shall be prohibited, will be prohibited, nor shall, not to be,
+    neither lessor nor lessee may, in no event shall, nor will, will not allow, nor may,
+  ]
+  permission: [
+    shall be permitted, shall also be permitted, can, may, could, shall be allowed, will be allowed, is permitted,
+    will allow, has the right, or at landlord's option, shall be permitted to,
+  ]
+
+# The extractor builds those phrases, and their variants, from a modal, a predicate and a negation.
+modals:
+  obligation: [shall, must, will, should, ought]
+  permission: [may, can, could]
+
+# Regular expressions. {be} is a form of "be" and any adverbs after it.
+predicates:
+  entitlement: [
+    "{be}entitled",
+    "(ha(s|ve)|retains?|reserves?|enjoys?|{be}(given|granted)) (\\w+ ){0,3}?rights? (to|not to|of|at any time)",
+  ]
+  prohibition: ["{be}(prohibited|forbidden|banned|barred|off[- ]limits)", "refrains? from", "(prohibits|forbids)"]
+  permission: [
+    "{be}(permitted|allowed|empowered|permissible|lawful|at liberty)", "{be}(authori[sz]ed|free|welcome) to",
+    "ha(s|ve) (\\w+ ){0,4}?(powers?|discretion|permission)\\b", "{be}(public|open) (information|data|knowledge)", "{be}public(?=[.;,])",
+  ]
+  obligation: [
+    "{be}(required|obliged|obligated|bound|expected) (by [\\w ]{1,30}? )?(not )?to", "{be}(responsible|liable)",
+    "ha(s|ve) to", "needs? to", "(is|are) (not |never )?to be", "(agrees?|undertakes?|promises?|commits?)( not| never)? (to|that)",
+    "acknowledges?( and agrees?)? that", "represents? and warrants?", "guarantees", "(is|are|remains?) (\\w+ly )?(confidential|secret|private)(?=[.;,]| and)",
+  ]
+
+negations: [
+  in no (event|case|way|circumstances?), under no circumstances?, at no (time|point), on no account, by no means,
+]
+
+# After "shall" or "will", these state what the text means or does, and bind nobody.
+declarative: [
+  apply, mean, refer, enter into force, enter into application, come into force, take effect, have effect, have the meaning,
+  have the same meaning, be without prejudice, be deemed, be considered, be construed, be understood, be presumed, be regarded,
+  be interpreted, be read, be governed, constitute, prevail, control in, expire, lapse, affect, prejudice, preclude, be repealed,
+  be replaced, be amended as, be binding, remain in force, remain valid, be valid, start, begin, commence, survive, cease to apply,
+  continue to apply, continue until, end, put an end, count,
+]
+
+# After "may", "can" or "could", these say what is possible, not what is allowed.
+possible: [
+  affect, appear, arise, become, benefit, cause, change over, consist, constitute, contain, contribute, create a risk,
+  depend, differ, entail, exist, face, fail, give rise, happen, harm, have, help, impair, include, increase, involve, lead,
+  leave, need, occur, play, pose, present a risk, produce, prove, range, reduce, relate, rain, result, reveal, seem, suffer,
+  take time, turn out, undermine, vary, wish,
+]
+
+# Verbs, as stems. Restricting one of these makes data `high`.
+disclosing: [
+  disclos, shar, publish, releas, reveal, divulg, transfer, transmit, sell, sold, "(re)?sale", distribut, disseminat, pass, hand, give, provid,
+  export, leav, send, sent, communicat, expos, suppl, show, post, circulat, "ma[kd]e .*(public|available|known)", access, "seen?\\b",
+]
+using: [process, "us(e|ing)", collect, stor, retain, "ke(ep|pt)", hold, held, analys, analyz, combin, "record(ed)?\\b"]
+# An obligation with one of these restricts disclosure as a prohibition does.
+secrecy: [confiden, secret, "privat", "withh[eo]ld", "(stay|remain|kept|keep .*) (within|inside|internal)", redact, anonymi, suppress]
+# Only a permission to make data public makes it `low`.
+publishing: ["publish", publication, "(is|are|be) (public|open)"]
+# These make any other disclosure public, and the next keep even publishing from being so.
+openly: ["publicly", "openly", "freely", "open data", "public$", "public (information|knowledge)", "(any|every)(one|body)", "the (general )?public\\b", "without restriction"]
+inwardly: ["internal", "(to|with|among|inside|for) (?!(the )?(general )?public\\b|(any|every)(one|body))", "within", intranet]
+
+# Duties that software cannot enforce, by what the sentence speaks of.
+duties:
+  consent: [consent, "(prior|explicit|express|written) (permission|approval|authori[sz]ation)", "opt[- ]out"]
+  retention: [retention, "retain(ed)? .*(data|record|for)", "(kept|keep|stored?) .*(longer|years|months|days|as long)", delet, eras, destro]
+  breach: [breach, security incident]
+  security: [encrypt, pseudonymi, "security (measure|of processing)", safeguard, access control]
+  transparency: ["inform(ed)?\\b", notif, notice]
+  transfer: ["transfer.* (countr|abroad|outside|international)"]
+  purpose: ["(specified|specific|agreed|other|stated) purposes?"]
+
+# Subjects that can act, as the last word of a noun phrase. Most nouns in -er, -or, -ee and -ant count as well.
+actors: [
+  "(part(y|ies)|persons?|people|individuals?|subjects?|staff|personnel|recipients?|patients?|clients?|respondents?|agents?)\\s*$",
+  "(authorit|entit|bod|agenc|compan|secretar)(y|ies)\\s*$", "(states?|commission|board|council|court|office|cooperative|co-op)\\s*$",
+  "(organi[sz]ations?|institutions?|associations?|associates?|teams?|plans?|banks?|representatives?|parliament)\\s*$",
+  "^\\s*(we|you|he|she|i|anyone|everyone|anybody|nobody|no one)\\s*$",
+]

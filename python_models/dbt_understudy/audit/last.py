@@ -1,0 +1,41 @@
+"""Each model's last audit, kept outside the warehouse so that it can be read without dbt."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from dbt_understudy.domain.columns import ColumnPolicy, Record
+from dbt_understudy.domain.digests import digest
+from dbt_understudy.domain.files import write_whole
+from dbt_understudy.domain.layout import Layout
+
+
+class LastAudit(Record):
+    format: Literal[1] = 1
+    at: datetime
+    made_under: str
+    findings: list[dict[str, Any]]
+
+    def is_for(self, columns: Sequence[ColumnPolicy], policy: str) -> bool:
+        return self.made_under == _rules_digest(columns, policy)
+
+
+def write_last_audit(
+    layout: Layout, columns: Sequence[ColumnPolicy], policy: str, findings: list[dict[str, Any]]
+) -> None:
+    record = LastAudit(at=datetime.now(UTC), made_under=_rules_digest(columns, policy), findings=findings)
+    write_whole(_path(layout, columns[0].model), record.model_dump_json().encode())
+
+
+def read_last_audit(layout: Layout, model: str) -> LastAudit | None:
+    path = _path(layout, model)
+    return LastAudit.model_validate_json(path.read_bytes()) if path.exists() else None
+
+
+def _path(layout: Layout, model: str) -> Path:
+    return layout.private("audits", f"{model}.json")
+
+
+def _rules_digest(columns: Sequence[ColumnPolicy], policy: str) -> str:
+    return digest([policy, [column.model_dump() for column in columns]])

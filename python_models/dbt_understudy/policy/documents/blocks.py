@@ -1,0 +1,72 @@
+"""A paragraph, heading or list item, and how to recover these from wrapped lines."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+BULLET = "•"
+MARKER = (
+    r"(?:\((?:\d{1,3}|[a-z]{1,2}|[ivxl]{1,6}|[A-Z])\)|(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)](?=\s|$)"
+    r"|\d{1,3}(?:\.\d{1,2})+\.?(?=\s|$)|[•*▪◦·\u2013\u2014-](?=\s|$))"
+)
+SECTION = (
+    r"(?:§ ?\d+(?:\.\d+)*[a-z]?|(?i:article|section|clause|annex|schedule|appendix) (?:\d+(?:\.\d+)*[a-z]?"
+    r"|[IVXLC]+|[A-Z])\b)"
+)
+_ENDS_A_THOUGHT = re.compile(r"([.;:!?\u2014\]]['\")\u201d\u2019]*|[;,] (and|or|and/or))$")
+_TITLED_SECTION = re.compile(rf"{SECTION}([.:]?$|[ .:\u2013\u2014-]+[A-Z\[])")
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str
+    page: int | None = None
+    is_heading: bool = False
+
+
+def tidy(text: str) -> str:
+    """One spelling for spaces and ligatures, so that a sentence reads the same in every format."""
+    return " ".join(re.sub(r"[\u00ad\u200b\ufeff]", "", unicodedata.normalize("NFKC", text)).split())
+
+
+def starts_section(text: str) -> bool:
+    return bool(_TITLED_SECTION.match(text))
+
+
+def is_wrapped(lines: Iterable[str]) -> bool:
+    """Where no line starts in mid-sentence, each line is a block of its own."""
+    return any(line.lstrip()[:1].islower() and not re.match(MARKER, line.lstrip()) for line in lines)
+
+
+def reflow(lines: Iterable[Block]) -> list[Block]:
+    """Joins wrapped lines into blocks. An empty line ends a block, unless the sentence plainly goes on."""
+    rows = [replace(line, text=tidy(line.text)) for line in lines]
+    wrapped = is_wrapped(row.text for row in rows)
+    lengths = sorted(len(row.text) for row in rows if row.text)
+    width = lengths[len(lengths) * 3 // 4] if lengths else 0
+    blocks: list[Block] = []
+    last, gap = "", False
+    for row in rows:
+        if not row.text:
+            gap = True
+            continue
+        if blocks and wrapped and _continues(blocks[-1].text, last, row.text, gap, width):
+            joined = blocks[-1].text
+            broken_word = re.search(r"[a-z]-$", joined) and row.text[0].islower()
+            blocks[-1] = replace(blocks[-1], text=joined + ("" if broken_word else " ") + row.text)
+        else:
+            blocks.append(row)
+        last, gap = row.text, False
+    return blocks
+
+
+def _continues(block: str, last: str, line: str, gap: bool, width: int) -> bool:
+    finished = bool(_ENDS_A_THOUGHT.search(block))
+    is_short = len(last) + len(line.split()[0]) < 0.7 * width
+    if re.match(MARKER, line) or starts_section(line):
+        # "paragraph" at the end of one line and "(b) of this section" on the next is a reference, not an item.
+        return not (finished or gap or is_short or line.startswith(BULLET))
+    if line[0].islower():
+        return not (gap and finished)
+    return not gap and not is_short and not (finished and starts_section(block) and len(block) < 200)

@@ -1,0 +1,157 @@
+"""Follows a document's articles, sections and lettered lists, to locate each sentence and find its lead-in."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from dbt_understudy.policy.documents.blocks import MARKER, SECTION, Block, starts_section
+from dbt_understudy.policy.documents.markup import counter
+
+_STYLES = ("1", "a", "i", "A")
+_ABBREVIATION = r"(?i)(\b(e\.g|i\.e|arts?|nos?|paras?|sec|pub|inc|ltd|cf|vs?|pp?|mrs?|ms|dr|stat|seq)|\b[A-Z])\.$"
+_BOUNDARY = (
+    r"\s*\u2014\s*(?=\(\w\) )"
+    r"|(?:(?<=[.!?])|(?<=[.!?][\"\u201d\u2019)]))\s+(?=[\"\u201c\u2018]?[A-Z]|\(\w{1,4}\) [A-Z])"
+)
+_MODAL = r"\b(shall|must|may|will|can|cannot|should|is|are|has|have|not|never|agrees?)\b"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    location: str
+    # For the first sentence of a list item: what introduces its list, outermost first.
+    lead_in: tuple["Sentence", ...] = ()
+
+
+@dataclass
+class _Item:
+    label: str
+    style: str
+    number: int
+    # Set once the item's text ends by introducing a list.
+    lead_in: tuple[Sentence, ...] = ()
+
+
+def sentences(blocks: Iterable[Block]) -> list[Sentence]:
+    outline = _Outline()
+    return [sentence for number, block in enumerate(blocks, start=1) for sentence in outline.read(block, number)]
+
+
+def split_sentences(text: str) -> list[str]:
+    parts: list[str] = []
+    for part in re.split(_BOUNDARY, text):
+        if (
+            parts
+            and re.search(_ABBREVIATION, parts[-1][-12:])
+            and not re.search(r"(?i)(annex|part) \w\.$", parts[-1][-12:])
+        ):
+            parts[-1] += f" {part}"
+        else:
+            parts.append(part)
+    return parts
+
+
+class _Outline:
+    def __init__(self) -> None:
+        self.section = self.heading = ""
+        self.items = [_Item("", "", 0)]
+        self.in_recitals = False
+        # Blocks of text since the section began.
+        self.said = 0
+
+    def read(self, block: Block, number: int) -> Iterator[Sentence]:
+        text = block.text
+        if starts_section(text) and (found := re.match(SECTION, text)):
+            word, _, rest = found[0].replace("§", "§ ").partition(" ")
+            self.section, self.items = f"{word.capitalize()} {rest.strip()}", [_Item("", "", 0)]
+            self.in_recitals, self.said = False, 0
+            text = text[found.end() :].lstrip(" .:\u2013\u2014-")
+        self.in_recitals |= text.lower() == "whereas:"
+
+        text, is_item = self._take_markers(text)
+        is_title = block.is_heading or (len(text) < 90 and text[:1].isupper() and text[-1] not in ".;:,")
+        if is_title and not re.search(_MODAL, text) and not (is_item and self.items[-2].lead_in):
+            if is_item and self.items[-1].label == "1" and self.said > 3:
+                # Numbered headings that start long after a cover page's annex are the terms themselves.
+                self.section = ""
+            if not is_item:
+                self.heading, self.items = text, self.items[: 1 if block.is_heading or not self.section else 2]
+                self.items[-1].lead_in = ()
+            return
+        self.said += 1
+        if not (is_item or self.items[-1].lead_in or self.in_recitals):
+            # Text after a list belongs to the numbered paragraph that holds the list.
+            self.items = [item for item in self.items if not item.label.startswith("(") and item.style != "•"]
+        lead_in = self.items[-2].lead_in if is_item else ()
+        last = None
+        for place, part in enumerate(split_sentences(text)):
+            part, is_inner_item = self._take_markers(part) if place else (part, False)
+            if part:
+                last = Sentence(part, self._location(block, number), () if place or is_inner_item else lead_in)
+                yield last
+        opens_list = (
+            last is not None
+            and text.lower() != "whereas:"
+            and re.search(r"[:\u2014]$|\b(not|shall|must|may|will|to)$", last.text)
+        )
+        self.items[-1].lead_in = (*last.lead_in, last) if last and opens_list else () if text else lead_in
+
+    def _take_markers(self, text: str) -> tuple[str, bool]:
+        taken = False
+        while found := re.match(MARKER, text):
+            # In "(2)(i) ...", the outer item passes its lead-in down.
+            if taken:
+                self.items[-1].lead_in = self.items[-2].lead_in
+            self._enter(found[0])
+            text, taken = text[found.end() :].lstrip(), True
+        return text, taken
+
+    def _enter(self, marker: str) -> None:
+        value = marker.strip("().")
+        if not value[0].isalnum():
+            self.items = [*(item for item in self.items if item.style != "•"), _Item("", "•", 0)]
+            return
+        if "." in value:
+            self.items = [self.items[0], _Item(value, ".", 0)]
+            return
+        is_paragraph = value.isdigit() and marker.endswith(".")
+        label = value if is_paragraph else f"({value})"
+        readings = [
+            (s, n)
+            for s in _STYLES
+            for n in ([int(value)] if value.isdigit() else range(1, 41))
+            if counter(n, s) == value
+        ]
+        style, number = min(readings, key=lambda reading: reading[1], default=("a", 27))
+        follows = [
+            (depth, reading)
+            for depth, item in enumerate(self.items)
+            for reading in readings
+            if reading == (item.style, item.number + 1) and item.label.isdigit() == is_paragraph
+        ]
+        if follows and not (number == 1 and self.items[-1].lead_in):
+            depth, (style, number) = follows[-1]
+        elif is_paragraph:
+            depth = len(self.items) if number == 1 and self.items[-1].lead_in else 1
+        else:
+            alike = [d for d, item in enumerate(self.items) if item.style == style and not item.label.isdigit()]
+            depth = alike[-1] if alike and not (number == 1 and self.items[-1].lead_in) else len(self.items)
+        self.items = [*self.items[:depth], _Item(label, style, number)]
+
+    def _location(self, block: Block, number: int) -> str:
+        labels = [item.label for item in self.items if item.label]
+        path = "".join(label if label[0] == "(" else f"({label})" for label in labels)
+        if self.in_recitals and labels:
+            place = f"Recital {labels[0].strip('()')}"
+        elif labels and "." in labels[0] and not self.section.startswith(("Annex", "Schedule", "Appendix", "§")):
+            place = f"Section {labels[0]}{path[len(labels[0]) + 2 :]}"
+        elif self.section:
+            place = self.section + path
+        elif labels and labels[0].isdigit():
+            place = f"Section {labels[0]}{path[len(labels[0]) + 2 :]}"
+        elif self.heading and block.page is None:
+            place = f'"{self.heading}"{" " * bool(path)}{path}'
+        else:
+            place = "" if block.page else f"paragraph {number}"
+        return ", ".join(filter(None, [place, f"page {block.page}" if block.page else ""]))

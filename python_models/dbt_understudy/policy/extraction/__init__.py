@@ -1,0 +1,1 @@
+"""From sentences to clauses, with spaCy's tags and dependency parse."""

@@ -1,0 +1,93 @@
+"""Turns a document's sentences into clauses, each with an id that depends on its own words alone."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dbt_understudy.domain.digests import digest
+from dbt_understudy.policy.documents.outline import Sentence
+from dbt_understudy.policy.extraction.deontic import find_triggers
+from dbt_understudy.policy.extraction.lexicon import could_bind
+from dbt_understudy.policy.extraction.parser import english
+from dbt_understudy.policy.extraction.parts import split_clause
+from dbt_understudy.policy.rules import Clause
+
+MAX_SENTENCE_CHARACTERS = 5_000
+# After one of these, a list holds the conditions or exceptions of one rule, not a rule for each item.
+_QUALIFYING_LEAD_IN = r"(?i)\b(if|where|when|unless|except|provided that|conditions?|cases|circumstances)\b[^,]{0,80}$"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A sentence as it is to be understood: with its lead-in before it, or with its list of conditions after it."""
+
+    text: str
+    location: str
+
+
+def extract(sentences: Sequence[Sentence]) -> list[Clause]:
+    seen: Counter[str] = Counter()
+    clauses = []
+    for reading, found in clauses_by_reading(sentences):
+        for clause in found:
+            seen[clause.rule_id] += 1
+            repeat = f"-{seen[clause.rule_id]}" if seen[clause.rule_id] > 1 else ""
+            clauses.append(clause.model_copy(update={"rule_id": clause.rule_id + repeat, "location": reading.location}))
+    return clauses
+
+
+def clauses_by_reading(sentences: Sequence[Sentence]) -> list[tuple[Reading, list[Clause]]]:
+    everything = list(readings(sentences))
+    texts = list(dict.fromkeys(reading.text for reading in everything if could_bind().search(reading.text)))
+    found: dict[str, list[Clause]] = defaultdict(list)
+    for text, doc in zip(texts, english().pipe(map(_for_the_parser, texts), batch_size=64) if texts else (), strict=True):
+        triggers = find_triggers(doc)
+        ends = [*(trigger.start for trigger in triggers[1:]), len(doc)]
+        words = re.findall(r"\w+", text.lower())
+        for number, (trigger, end) in enumerate(zip(triggers, ends, strict=False)):
+            parts = split_clause(trigger, max(end, trigger.span.end))
+            # In "may keep it, but must not sell it", the second clause borrows the first's subject.
+            if number and not parts["who"] and not doc[trigger.start : trigger.span.start].text.strip(" ,"):
+                parts["who"], parts["data"] = found[text][-1].who, parts["data"] or found[text][-1].data
+            if number and re.fullmatch(r"(?i)it|them|they|these|those|this", parts["data"]):
+                parts["data"] = found[text][-1].data
+            found[text].append(
+                Clause(
+                    rule_id=f"r-{digest([words, number])[:10]}",
+                    location="",
+                    type=trigger.type,
+                    trigger=text[trigger.phrase.start_char : trigger.phrase.end_char].lower().strip(),
+                    sentence=text,
+                    position=trigger.phrase.start_char,
+                    **parts,
+                )
+            )
+    return [(reading, found[reading.text]) for reading in everything]
+
+
+def _for_the_parser(text: str) -> str:
+    """Capitals throughout, or a colon after a modal, throw the parser. Every offset stays as it was."""
+    plain = text.capitalize() if text.isupper() and text.isascii() else text
+    return re.sub(r"\b(not|shall|must|may|will|should|to|be|only):", r"\1 ", plain[:MAX_SENTENCE_CHARACTERS])
+
+
+def readings(sentences: Sequence[Sentence]) -> Iterator[Reading]:
+    items: dict[Sentence, list[Sentence]] = defaultdict(list)
+    for sentence in sentences:
+        if sentence.lead_in:
+            items[sentence.lead_in[-1]].append(sentence)
+
+    def with_items(sentence: Sentence) -> str:
+        return " ".join([sentence.text, *map(with_items, items.get(sentence, ()))])
+
+    for sentence in sentences:
+        if any(re.search(_QUALIFYING_LEAD_IN, lead.text) for lead in sentence.lead_in):
+            continue
+        if sentence in items and not re.search(_QUALIFYING_LEAD_IN, sentence.text):
+            continue
+        # An item that is a whole rule stands alone, unless its lead-in is part of that rule.
+        leads = [lead.text for lead in sentence.lead_in]
+        stands_alone = re.search(r"\b(shall|must|may|will)\b", sentence.text) and sentence.text[0].isupper()
+        text = " ".join([*([] if stands_alone else leads), with_items(sentence)])
+        yield Reading(re.sub(r"[;,]( and| or| and/or)?$", ".", text), sentence.location)

@@ -1,0 +1,53 @@
+"""Reads a pack: rules that someone has already written down as YAML."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from dbt_understudy.domain.columns import Level, Record
+from dbt_understudy.domain.errors import did_you_mean, refuse
+from dbt_understudy.domain.settings import Ceilings, parse
+from dbt_understudy.policy.files import read_policy_yaml
+from dbt_understudy.policy.rules import Clause, Deontic, Rule
+from dbt_understudy.policy.taxonomy import categories, groups
+
+
+class Pack(Record):
+    format: Literal[1]
+    rules: tuple[dict[str, Any], ...]
+
+
+class PackRule(Ceilings):
+    id: str
+    location: str
+    type: Deontic = "obligation"
+    summary: str = ""
+    categories: tuple[str, ...] = ()
+    sensitivity: Level | None = None
+    duty: str = ""
+
+
+def read_pack(path: Path) -> list[Rule]:
+    place = f"policy_rules/{path.name}"
+    known = groups() | {name: [name] for name in categories()}
+    rules, problems = [], []
+    for number, raw in enumerate(parse(Pack, read_policy_yaml(path), place).rules, start=1):
+        written = parse(PackRule, raw, f"{place}, rule {number}")
+        problems += [
+            f'{place}, {written.id}: "{name}" is not a category. {did_you_mean(name, known)}'
+            for name in written.categories
+            if name not in known
+        ]
+        if bool(written.categories) != bool(written.sensitivity) or not (written.categories or written.duty):
+            problems.append(f"{place}, {written.id}: give the rule both `categories` and `sensitivity`, or a `duty`.")
+        rules.append(
+            Rule(
+                document=path.name,
+                clause=Clause(
+                    rule_id=written.id, location=written.location, type=written.type, sentence=written.summary
+                ),
+                categories=frozenset(member for name in written.categories for member in known.get(name, ())),
+                **written.model_dump(include={"sensitivity", "duty", *Ceilings.model_fields}),
+            )
+        )
+    refuse(problems)
+    return rules

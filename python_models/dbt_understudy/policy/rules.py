@@ -1,0 +1,51 @@
+"""A rule, whether a pack states it or a document's sentence yields it."""
+
+from typing import Literal
+
+from dbt_understudy.domain.columns import Level, Record
+from dbt_understudy.domain.settings import Ceilings
+
+Deontic = Literal["permission", "obligation", "prohibition", "entitlement"]
+
+
+class Clause(Record):
+    """What one sentence says, before anything is made of it. `position` is the trigger's offset in the sentence."""
+
+    rule_id: str
+    location: str
+    type: Deontic
+    trigger: str = ""
+    sentence: str
+    position: int | None = None
+    who: str = ""
+    action: str = ""
+    data: str = ""
+    conditions: str = ""
+    exceptions: str = ""
+
+
+class Term(Record):
+    """Data that a sentence names in its own words. It fits a column that has all of them."""
+
+    words: frozenset[str]
+    # Where the words are known, the column must be of one of their categories: "crop" does not free crop_income.
+    categories: frozenset[str] = frozenset()
+
+
+class Rule(Ceilings):
+    document: str
+    clause: Clause
+    sensitivity: Level | None = None
+    categories: frozenset[str] = frozenset()
+    terms: tuple[Term, ...] = ()
+    duty: str = ""
+
+    def row(self) -> dict[str, object]:
+        """As `understudy rules` and the seeds show it."""
+        said = self.clause.model_dump()
+        named = [*sorted(self.categories), *(f'"{" ".join(sorted(term.words))}"' for term in self.terms)]
+        made = {"governs": " ".join(named), "sensitivity": self.sensitivity, "duty": self.duty}
+        return {"rule_id": said.pop("rule_id"), "document": self.document, **said, **made}
+
+
+RULE_FIELDS = ("rule_id", "document", *tuple(Clause.model_fields)[1:], "governs", "sensitivity", "duty")

@@ -1,0 +1,184 @@
+"""What the rules say about one column, given what it is and where it came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from dbt_understudy.domain.columns import LEVELS, Level, Role
+from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.settings import Ceilings, ColumnSettings
+from dbt_understudy.domain.source import Counts
+from dbt_understudy.policy.classify import UNCLASSIFIED, Classification, classify, is_varied
+from dbt_understudy.policy.evidence import Evidence
+from dbt_understudy.policy.files import built_in
+from dbt_understudy.policy.rules import Rule
+from dbt_understudy.policy.taxonomy import categories
+
+# Varied enough to bear out a plainly identifying name, and not so varied as to suggest more.
+_PLAIN = Counts(rows=10_000, present=10_000, distinct=50)
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """A column as the project describes it, with the upstream columns that it is made from."""
+
+    name: str
+    place: str = ""
+    data_type: str = "VARCHAR"
+    description: str = ""
+    settings: ColumnSettings = field(default_factory=ColumnSettings)
+    parents: tuple["Lineage", ...] = ()
+    # Whether it is one parent's value unchanged, and not an expression.
+    is_copy: bool = False
+
+
+@dataclass(frozen=True)
+class Ruling:
+    found: Classification
+    role: Role
+    level: Level
+    rule: Rule | None
+    thresholds: dict[str, float]
+    notes: tuple[str, ...] = ()
+    # False while nothing is known, and the level is only the default.
+    is_settled: bool = True
+
+
+class Judge:
+    def __init__(self, rules: Sequence[Rule], uncovered: Level) -> None:
+        self._rules = [rule for rule in rules if rule.sensitivity]
+        self._uncovered = uncovered
+        self._unseen: dict[int, Ruling] = {}
+
+    def rule_on(self, column: Evidence, lineage: Lineage, must_identify: Classification | None = None) -> Ruling:
+        """`must_identify` is the category to give a key or an `individual` that does not look like an identifier."""
+        ruling = self._inherited(column, lineage)
+        if must_identify:
+            if lineage.settings.role not in (None, "identifier"):
+                raise UnderstudyError(
+                    f"{lineage.place}: a key or an `individual` is always an identifier. Remove `role`."
+                )
+            ruling = ruling if ruling.role == "identifier" else self._by_rules(must_identify)
+        return _overridden(ruling, lineage)
+
+    def _inherited(self, column: Evidence, lineage: Lineage) -> Ruling:
+        own = self._by_rules(classify(column, lineage.description))
+        parents = [self._from_parent(parent, column, lineage.is_copy, own) for parent in lineage.parents]
+        return _combined(own, parents, lineage.is_copy) if parents else own
+
+    def _from_parent(self, parent: Lineage, column: Evidence, is_copy: bool, own: Ruling) -> Ruling:
+        if is_copy:
+            ruling = _overridden(self._inherited(replace(column, name=parent.name), parent), parent)
+        else:
+            # An expression does not show its parent's values, so the parent is judged by name and description.
+            if id(parent) not in self._unseen:
+                unseen = Evidence(parent.name, parent.data_type, _PLAIN)
+                self._unseen[id(parent)] = _overridden(self._inherited(unseen, parent), parent)
+            ruling = self._unseen[id(parent)]
+            if ruling.role == "identifier" and not _could_identify(column):
+                # count(id) and length(name) identify nobody, but they keep the level.
+                ruling = replace(ruling, role=own.role, found=own.found)
+        is_news = ruling.notes or (ruling.found.category, ruling.level) != (own.found.category, own.level)
+        if is_news and not any(note.startswith("inherited") for note in ruling.notes):
+            return replace(ruling, notes=(f"inherited from {parent.place.rpartition(', ')[2]}", *ruling.notes))
+        return ruling
+
+    def _by_rules(self, found: Classification) -> Ruling:
+        governing = self._rules_for(found)
+        # A rule that names the data is a better citation than one about all personal data.
+        strictest = max(
+            governing,
+            key=lambda r: (LEVELS.index(r.sensitivity or "low"), found.category in r.categories, -len(r.categories)),
+            default=None,
+        )
+        level = strictest.sensitivity if strictest and strictest.sensitivity else self._uncovered
+        role = categories()[found.category].role if found.category != UNCLASSIFIED else "insensitive"
+        is_settled = bool(strictest) or found.category != UNCLASSIFIED
+        return Ruling(found, role, level, strictest, _thresholds(level, governing), is_settled=is_settled)
+
+    def _rules_for(self, found: Classification) -> list[Rule]:
+        direct, indirect = [], []
+        words = found.name_words | found.description_words
+        for rule in self._rules:
+            if found.category in rule.categories or any(
+                term.words <= words
+                and (rule.sensitivity == "high" or found.category in (term.categories or {UNCLASSIFIED}))
+                for term in rule.terms
+            ):
+                direct.append(rule)
+            elif found.also & rule.categories:
+                indirect.append(rule)
+        # A rule about crops must not bring an uncovered crop_income down from the default.
+        return direct + [rule for rule in indirect if direct or rule.sensitivity == "high"]
+
+
+def _combined(own: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Ruling:
+    """The strictest of a column's own ruling and its parents'. An unknown parent matters only to an unknown column."""
+    strictest = max(parents, key=lambda ruling: (ruling.is_settled or not own.is_settled, *_strictness(ruling)))
+    if not strictest.is_settled:
+        return own
+    if is_copy and strictest.found.category == own.found.category:
+        # An upstream override, reason and all, holds for as long as the column is the same kind of data.
+        has_a_stricter_rule = own.rule not in (None, strictest.rule) and _strictness(own) > _strictness(strictest)
+        return own if has_a_stricter_rule else strictest
+    if own.role == "identifier":
+        return own
+    chosen = strictest if _strictness(strictest) > _strictness(own) or not own.is_settled else own
+    thresholds = dict(chosen.thresholds)
+    for parent in (parent for parent in parents if parent.is_settled):
+        tighter = (name for name in Ceilings.model_fields if parent.thresholds.get(name, 1) < thresholds.get(name, 1))
+        thresholds |= {name: parent.thresholds[name] for name in tighter}
+    return replace(chosen, thresholds=thresholds)
+
+
+def _could_identify(column: Evidence) -> bool:
+    """Whether an expression of an identifier, such as its hash, still tells people apart."""
+    return (
+        is_varied(column)
+        if column.data_type in ("VARCHAR", "UUID")
+        else column.is_serial and column.distinct_share >= 0.9
+    )
+
+
+def _strictness(ruling: Ruling) -> tuple[bool, int, bool]:
+    return ruling.role == "identifier", LEVELS.index(ruling.level), ruling.role == "sensitive"
+
+
+def _thresholds(level: Level, governing: Sequence[Rule]) -> dict[str, float]:
+    """The level's thresholds. Any rule that governs the column can tighten them."""
+    thresholds: dict[str, float] = dict(built_in("levels.yml")[level])
+    for rule in governing:
+        for name, value in _ceilings(rule).items():
+            thresholds[name] = min(value, thresholds.get(name, 1))
+    return thresholds
+
+
+def _ceilings(holder: Ceilings) -> dict[str, float]:
+    return {name: value for name in Ceilings.model_fields if (value := getattr(holder, name)) is not None}
+
+
+def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
+    own = lineage.settings
+    changed = sorted(own.model_fields_set - {"reason"})
+    if not changed:
+        return ruling
+    level, thresholds = own.sensitivity or ruling.level, dict(ruling.thresholds)
+    if level != ruling.level:
+        # What a rule or an ancestor tightened stays tightened, whatever the level.
+        usual = _thresholds(ruling.level, ())
+        tightened = {name: value for name, value in thresholds.items() if value != usual.get(name)}
+        thresholds = _thresholds(level, ())
+        thresholds |= {name: min(value, thresholds.get(name, 1)) for name, value in tightened.items()}
+
+    is_protected = ruling.role in ("identifier", "sensitive")
+    loosened = ["role"] if is_protected and own.role not in (None, ruling.role, "identifier") else []
+    loosened += ["sensitivity"] if LEVELS.index(level) < LEVELS.index(ruling.level) else []
+    loosened += [name for name, value in _ceilings(own).items() if value > thresholds.get(name, 1)]
+    if loosened and not own.reason.strip():
+        names = " and ".join(f"`{name}`" for name in loosened)
+        raise UnderstudyError(
+            f"{lineage.place}: setting {names} loosens the policy. Add a `reason` that says why this is safe."
+        )
+    note = f"meta sets {', '.join(changed)}" + (f": {' '.join(own.reason.split())}" if own.reason else "")
+    return Ruling(
+        ruling.found, own.role or ruling.role, level, ruling.rule, thresholds | _ceilings(own), (*ruling.notes, note)
+    )

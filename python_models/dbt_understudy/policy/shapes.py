@@ -1,0 +1,79 @@
+"""What a sample of values looks like: emails, cards, names, coordinates."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+
+from dbt_understudy.policy.taxonomy import categories
+
+_LOCALES = (
+    "en",
+    "en_US",
+    "en_GB",
+    "en_IN",
+    "en_KE",
+    "en_NG",
+    "de_DE",
+    "es_ES",
+    "fr_FR",
+    "it_IT",
+    "nl_NL",
+    "pl_PL",
+    "pt_BR",
+    "sw",
+)
+_NAME = r"(?:(?:Mr|Mrs|Ms|Dr)\.? )?[^\W\d_][\w'\u2019.-]*(?:,? [^\W\d_][\w'\u2019.-]*){0,3}"
+
+
+def text_shares(sample: Sequence[str]) -> dict[str, float]:
+    """The share of the values that look like each category."""
+    shares = {name: _share([bool(pattern.fullmatch(v)) for v in sample]) for name, pattern in _patterns().items()}
+    shares["account_number"] = max(shares["account_number"], card_share(sample))
+    given, family = _known_names()
+    parts = [re.findall(r"\w+", value.lower()) for value in sample if re.fullmatch(_NAME, value)]
+    # A few labels, such as Rose, Violet and Amber, can all be names by chance.
+    if len(sample) >= 8:
+        shares["full_name"] = sum(len(p) > 1 and bool(given & {*p[:2]}) for p in parts) / len(sample)
+        shares["first_name"] = sum(len(p) == 1 and p[0] in given for p in parts) / len(sample)
+        shares["last_name"] = sum(len(p) == 1 and p[0] in family for p in parts) / len(sample)
+    return shares
+
+
+def card_share(sample: Sequence[str]) -> float:
+    return _share([_is_card(re.sub("[ -]", "", value)) for value in sample])
+
+
+def could_be_degrees(sample: Sequence[str]) -> bool:
+    """Numbers given to ten metres or better, within one country's reach, and not mere shares or scores."""
+    if len(sample) < 20 or _share([bool(re.fullmatch(r"-?\d{1,3}\.\d{4,8}", value)) for value in sample]) < 0.8:
+        return False
+    degrees = [float(value) for value in sample]
+    spread, size = max(degrees) - min(degrees), max(map(abs, degrees))
+    return 1 < size <= 180 and spread <= 60 and (spread < size / 2 or min(degrees) < 0)
+
+
+def _share(hits: Sequence[bool]) -> float:
+    return sum(hits) / max(len(hits), 1)
+
+
+def _is_card(digits: str) -> bool:
+    """Luhn's check."""
+    if not re.fullmatch(r"[2-6][0-9]{12,18}", digits):
+        return False
+    return sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits))) % 10 == 0
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    return {name: re.compile("|".join(category.values)) for name, category in categories().items() if category.values}
+
+
+@cache
+def _known_names() -> tuple[frozenset[str], frozenset[str]]:
+    providers = [import_module(f"faker.providers.person.{locale}").Provider for locale in _LOCALES]
+    given, family = (
+        frozenset(name.lower() for provider in providers for name in getattr(provider, kind))
+        for kind in ("first_names", "last_names")
+    )
+    return given, family
