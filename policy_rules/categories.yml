@@ -10,7 +10,7 @@
 
 # What a policy means by a broad term. A category lists the groups that it is in.
 groups:
-  special: ["special_categor(y|ies)", "sensitive_(personal_)?(data|information)", "(protected|identifiable)_health_information"]
+  special: ["special_categor(y|ies)", "sensitive_(personal_)?(data|information)"]
   personal: ["personal(ly_identifiable)?_(data|information|detail|record)", pii, "{subject}(_s)?s?_(data|information|record)"]
   identifier: ["identifiers", "identifying_(data|information|detail)"]
   name: ["({subject}|{other_person}|people)s?(_s)?_name", "name(?=s?_of_(the_|an?_|any_)?({subject}|{other_person}))", "^(the_|their_)?name(?=s?$)"]

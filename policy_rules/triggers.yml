@@ -66,7 +66,7 @@ disclosing: [
   disclos, shar, publish, releas, reveal, divulg, transfer, transmit, sell, sold, "(re)?sale", distribut, disseminat, pass, hand, give, provid,
   export, leav, send, sent, communicat, expos, suppl, show, post, circulat, "ma[kd]e .*(public|available|known)", access, "seen?\\b",
 ]
-using: [process, "us(e|ing)", collect, stor, retain, "ke(ep|pt)", hold, held, analys, analyz, combin, "record(ed)?\\b"]
+using: [appear, contain, "includ", mention, receiv, process, "us(e|ing)", collect, stor, retain, "ke(ep|pt)", hold, held, analys, analyz, combin, "record(ed)?\\b"]
 # An obligation with one of these restricts disclosure as a prohibition does.
 secrecy: [confiden, secret, "privat", "withh[eo]ld", "(stay|remain|kept|keep .*) (within|inside|internal)", redact, anonymi, suppress]
 # Only a permission to make data public makes it `low`.

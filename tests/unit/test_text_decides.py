@@ -134,3 +134,11 @@ def test_an_exception_is_left_out_of_a_prohibition():
 def test_duties_are_kept_apart():
     text = "We must obtain consent first.\n\nRecords shall be deleted after two years.\n\nYields must not be sold."
     assert [rule.duty for rule in rules_of(text)] == ["consent", "retention", ""]
+
+
+def test_a_stray_word_lowers_nothing():
+    assert having("high", "Contracts shall use the language of the age.\n\nThe data may be published.") == set(NAMES)
+
+
+def test_a_ban_on_sharing_the_data_covers_all_of_it():
+    assert having("high", BASE + "The data must not be shared.") == set(NAMES)

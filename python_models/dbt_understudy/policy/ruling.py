@@ -13,6 +13,7 @@ from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.taxonomy import categories
 
+MAX_SPECIFIC_CATEGORIES = 5
 # Varied enough to bear out a plainly identifying name, and not so varied as to suggest more.
 _PLAIN = Counts(rows=10_000, present=10_000, distinct=50)
 
@@ -84,12 +85,7 @@ class Judge:
 
     def _by_rules(self, found: Classification) -> Ruling:
         governing = self._rules_for(found)
-        # A rule that names the data is a better citation than one about all personal data.
-        strictest = max(
-            governing,
-            key=lambda r: (LEVELS.index(r.sensitivity or "low"), found.category in r.categories, -len(r.categories)),
-            default=None,
-        )
+        strictest = max(governing, key=lambda rule: _weight(rule, found.category), default=None)
         level = strictest.sensitivity if strictest and strictest.sensitivity else self._uncovered
         role = categories()[found.category].role if found.category != UNCLASSIFIED else "insensitive"
         is_settled = bool(strictest) or found.category != UNCLASSIFIED
@@ -109,6 +105,13 @@ class Judge:
                 indirect.append(rule)
         # A rule about crops must not bring an uncovered crop_income down from the default.
         return direct + [rule for rule in indirect if direct or rule.sensitivity == "high"]
+
+
+def _weight(rule: Rule, category: str) -> tuple[int, bool, bool, int]:
+    """The strictest rule is cited. Among equals, it is the one most plainly about this data."""
+    is_specific = len(rule.categories) <= MAX_SPECIFIC_CATEGORIES
+    level = LEVELS.index(rule.sensitivity or "low")
+    return level, category in rule.categories, is_specific, -len(rule.clause.data)
 
 
 def _combined(own: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Ruling:

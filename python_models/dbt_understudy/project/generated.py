@@ -62,6 +62,7 @@ def seed_files(folders: Folders, columns: Sequence[ColumnPolicy], rules: Sequenc
     cited = {column.rule_id for column in columns}
     by_id = {rule.clause.rule_id: rule for rule in reversed(rules)}
     distinct = [rule for rule in rules if by_id[rule.clause.rule_id] is rule]
+    duties = {rule.clause.sentence: rule for rule in distinct if rule.duty}
     seeds = {
         SEED_NAME: ("How each column is protected, and under which rule.", FIELDS, [c.model_dump() for c in columns]),
         RULES_SEED: (
@@ -72,7 +73,7 @@ def seed_files(folders: Folders, columns: Sequence[ColumnPolicy], rules: Sequenc
         DUTIES_SEED: (
             "What the policy asks that no build can enforce, for a person to act on.",
             DUTY_FIELDS,
-            [rule.row() for rule in sorted(distinct, key=lambda rule: rule.duty) if rule.duty],
+            [rule.row() for rule in sorted(duties.values(), key=lambda rule: rule.duty)],
         ),
     }
     # Left to itself, dbt would read 007 as 7, and load by position after columns were reordered.

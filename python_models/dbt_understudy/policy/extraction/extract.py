@@ -41,7 +41,9 @@ def clauses_by_reading(sentences: Sequence[Sentence]) -> list[tuple[Reading, lis
     everything = list(readings(sentences))
     texts = list(dict.fromkeys(reading.text for reading in everything if could_bind().search(reading.text)))
     found: dict[str, list[Clause]] = defaultdict(list)
-    for text, doc in zip(texts, english().pipe(map(_for_the_parser, texts), batch_size=64) if texts else (), strict=True):
+    for text, doc in zip(
+        texts, english().pipe(map(_for_the_parser, texts), batch_size=64) if texts else (), strict=True
+    ):
         triggers = find_triggers(doc)
         ends = [*(trigger.start for trigger in triggers[1:]), len(doc)]
         words = re.findall(r"\w+", text.lower())

@@ -59,7 +59,10 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
     if is_passive and not is_an_actor(subject) and subject.lower() != "it":
         agent = re.search(r"\bby ((?:\w+ ?){1,4})", action)
         # In a list, the items say what "the following" are.
-        who, data = agent[1] if agent else "", ", ".join([subject, *action.split(":")[1:]])
+        who, data = (
+            agent[1] if agent else "",
+            ", ".join([subject, *([] if action.startswith("be:") else action.split(":")[1:])]),
+        )
     else:
         who, data = subject, _object(action)
         if trigger.type == "prohibition" and subject.lower() != "it" and not is_an_actor(subject):
@@ -99,6 +102,7 @@ def _object(action: str) -> str:
         head,
         count=1,
     )
+    rest = "" if re.match(r" (by|for)\b", rest) else rest
     first, *others = re.split(_END_OF_OBJECT, rest, maxsplit=1)
     return ", ".join(
         filter(

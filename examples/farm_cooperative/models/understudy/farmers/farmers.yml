@@ -14,8 +14,8 @@ models:
         synced:
           format: 1
           settings: 7bdf64ee311711c147cc9ff19ab7af9f056f683d4e427ab6cd9d443208264410
-          policy: 3c67de005010487aa9f4c8ddbc4ce9f6af606a267ff76d4dfe1d4f87a9defd0f
-          seed: 4b69dc504b7885a7a33e9b41c0eb087605b9ef868add2564d3a323fba52cdaad
+          policy: 6d4f8bea26551b685c57320ebf6271ff979047713dcbc0ab75e5311b2f461a6c
+          seed: 40d2fd7e5134a633de0e52e036cd0e6e63156034eba5bf7faea1a5429aee9a52
   - name: farmers__plan
     description: The spec, parsed and checked against the last sync.
     config:
