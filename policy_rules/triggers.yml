@@ -1,7 +1,7 @@
 # What makes a sentence a rule.
 
-# Table II of the paper that this product implements, as printed. Only the benchmark's baseline matches it plainly:
-# it has no entitlements, and cannot see negation at a distance.
+# Table II of "Privacy-Preserving Data Sharing in Agriculture: Enforcing Policy Rules for Secure and Confidential Data
+# Synthesis". Only the benchmark's baseline matches it plainly: it has no entitlements, and sees no distant negation.
 paper:
   obligation: [
     shall be required, will be required, shall be obligated, shall, must, will, have to, should, ought to have,

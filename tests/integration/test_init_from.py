@@ -83,3 +83,10 @@ def test_a_bad_file_leaves_nothing_behind(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     assert Project(tmp_path / "new").init_from(tmp_path / name).refused(message).code == 2
     assert not (tmp_path / "new").exists()
+
+
+def test_two_files_with_one_name(tmp_path):
+    files = [tmp_path / "People.csv", tmp_path / "people.tsv"]
+    for file in files:
+        file.write_text("a,b\n1,2\n")
+    Project(tmp_path / "new").init_from(*files).refused('another table is also named "people"')

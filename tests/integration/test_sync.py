@@ -2,7 +2,9 @@
 
 import csv
 import io
+import shutil
 
+import duckdb
 import pytest
 
 from support.people import PRIVATE, people
@@ -62,6 +64,17 @@ CASES = {
     "ephemeral": (lambda p: p.append("models/people.sql", "{{ config(materialized='ephemeral') }}"), "ephemeral"),
     "own file": (lambda p: p.write("models/understudy/mine.sql", "select 1"), "did not write this"),
     "reserved name": (lambda p: p.replace("models/people.sql", "*", "*, 1 as _understudy_row"), "is reserved"),
+    "no package": (lambda p: shutil.rmtree(p.root / "vendor"), "Run `understudy init` first"),
+    "odd model name": (
+        lambda p: p.write("models/a-b.sql", "{{ config(meta={'understudy': {}}) }} select 1"),
+        "only letters, digits and _",
+    ),
+    "unknown upstream column": (
+        lambda p: p.write(
+            "models/up.yml", "models: [{name: stg_people, columns: [{name: agee, meta: {understudy: {}}}]}]"
+        ),
+        'stg_people: "agee" has settings but is not a column',
+    ),
     "broken yaml": (lambda p: p.append("models/schema.yml", "  - ["), "`dbt parse` failed"),
     "only columns marked": (
         lambda p: (
@@ -148,3 +161,20 @@ def test_several_models_build_together_in_a_project_with_its_own_ways(tmp_path):
     assert project.sql(f"select count(*) from {prepared} where _understudy_split = 'surplus'") == [(57,)]
     stored = project.sql(f"select blueprint from {PRIVATE_SCHEMA}.visits__generator")[0][0]
     assert [word for word in (*PRIVATE, "98765") if word in stored] == []
+
+
+def test_a_project_builds_before_its_first_sync_and_with_no_warehouse_file(tmp_path):
+    project = Project.existing(tmp_path, people())
+    project.replace("profiles.yml", "path: warehouse.duckdb", "path: ':memory:'")
+    project.understudy("init").ok()
+    project.dbt("build").ok()
+    assert not (project.root / "release").exists()
+    project.understudy("sync").ok()
+    project.dbt("build --warn-error").ok()
+    assert project.consumer("select count(*) from synthetic_people") == [(1200,)]
+
+
+def test_bad_vars_and_a_warehouse_in_use(project):
+    project.understudy("sync --vars [").refused("write a YAML mapping")
+    with duckdb.connect(project.root / "warehouse.duckdb"):
+        project.understudy("sync").refused("Close any program that holds it")

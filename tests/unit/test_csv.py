@@ -2,9 +2,11 @@
 
 import datetime
 
+import duckdb
 import pytest
 
 from dbt_understudy import UnderstudyError
+from dbt_understudy.project import csv_file
 from dbt_understudy.project.tables import read_tables
 
 CLEAN = 'zip,name,amount,day,ok\n00123,Ann,1234.5,2024-03-25,true\n90210,"Bo, Jr",,2024-01-02,false\n'
@@ -86,3 +88,15 @@ def test_a_message_names_the_cause_and_no_value(tmp_path, text, message):
     with pytest.raises(UnderstudyError, match=message) as error:
         read(tmp_path, text)
     assert "Secretname" not in str(error.value)
+
+
+def test_reading_stops_at_the_size_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(csv_file, "MAX_CELLS", 20)
+    with pytest.raises(UnderstudyError, match="over the limit of 20 cells"):
+        read(tmp_path, AMOUNTS)
+
+
+def test_a_database_with_no_tables(tmp_path):
+    duckdb.connect(tmp_path / "empty.duckdb").close()
+    with pytest.raises(UnderstudyError, match="has no tables"):
+        list(read_tables(tmp_path / "empty.duckdb"))

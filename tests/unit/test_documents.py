@@ -10,6 +10,7 @@ from PIL import Image
 
 from dbt_understudy import UnderstudyError
 from dbt_understudy.policy.documents import ocr, read
+from dbt_understudy.policy.documents import pdf as pdf_reader
 from dbt_understudy.policy.extraction import parser
 from dbt_understudy.policy.rulebook import load_rules
 from support.policies import clauses_of, rules_of
@@ -152,12 +153,19 @@ def test_a_document_that_cannot_be_used(name, content, message):
 
 
 @pytest.mark.parametrize(
-    ("limit", "message"), [("MAX_BYTES", "the file is over"), ("MAX_CHARACTERS", "the text is over")]
+    ("module", "limit", "message"),
+    [
+        (read, "MAX_BYTES", "the file is over"),
+        (read, "MAX_CHARACTERS", "the text is over"),
+        (read, "MAX_SENTENCE_CHARACTERS", "a sentence is over"),
+        (pdf_reader, "MAX_PAGES", "1 pages is over"),
+        (ocr, "MAX_PAGES", "1 pages need OCR"),
+    ],
 )
-def test_limits(monkeypatch, limit, message):
-    monkeypatch.setattr(read, limit, 10)
+def test_limits(monkeypatch, module, limit, message):
+    monkeypatch.setattr(module, limit, 0)
     with pytest.raises(UnderstudyError, match=message):
-        rules_of(FIRST)
+        rules_of(scan(LINES) if module is ocr else pdf(LINES), "a.pdf")
 
 
 def test_a_missing_model_gives_the_command_and_the_cache_goes_by_content(tmp_path, monkeypatch):

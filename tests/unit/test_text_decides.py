@@ -118,7 +118,8 @@ def test_freeing_crops_does_not_free_crop_income():
 
 def test_data_that_no_category_knows_is_matched_by_its_words():
     assert having("low", "Queue length may be published.") == {"queue_length"}
-    assert decided(TABLE, rules=rules_of("Queue lengths must not be shared."))["queue_length"].rule_id
+    column = decided(TABLE, rules=rules_of("Queue lengths must not be shared."))["queue_length"]
+    assert (column.category, column.basis, bool(column.rule_id)) == ("unclassified", "the rule names it", True)
 
 
 def test_a_document_cannot_lower_what_a_pack_protects():

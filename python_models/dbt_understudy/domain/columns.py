@@ -37,7 +37,7 @@ class ColumnPolicy(Record):
     category: str
     sensitivity: Level
     rule_id: str = ""
-    basis: str
+    basis: str = ""
     min_individuals: int
     max_ks: float
     max_attack_excess: float

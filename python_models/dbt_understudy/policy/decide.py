@@ -73,7 +73,7 @@ def decide(
 
 def _basis(ruling: Ruling) -> str:
     basis = [f"category from {ruling.found.basis}"] if ruling.found.basis else []
-    return "; ".join([*basis, *([] if ruling.rule else ["no rule covers it"]), *ruling.notes])
+    return "; ".join([*basis, *([] if ruling.rule else ["no rule covers it"]), *ruling.notes]) or "the rule names it"
 
 
 def _treatment(column: Evidence, ruling: Ruling) -> Treatment:

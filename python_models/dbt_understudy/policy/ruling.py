@@ -75,12 +75,12 @@ class Judge:
                 unseen = Evidence(parent.name, parent.data_type, _PLAIN)
                 self._unseen[id(parent)] = _overridden(self._inherited(unseen, parent), parent)
             ruling = self._unseen[id(parent)]
-            if ruling.role == "identifier" and not _could_identify(column):
-                # count(id) and length(name) identify nobody, but they keep the level.
-                ruling = replace(ruling, role=own.role, found=own.found)
         is_news = ruling.notes or (ruling.found.category, ruling.level) != (own.found.category, own.level)
         if is_news and not any(note.startswith("inherited") for note in ruling.notes):
-            return replace(ruling, notes=(f"inherited from {parent.place.rpartition(', ')[2]}", *ruling.notes))
+            ruling = replace(ruling, notes=(f"inherited from {parent.place.rpartition(', ')[2]}", *ruling.notes))
+        if ruling.role == "identifier" and not is_copy and not _could_identify(column):
+            # count(id) and length(name) identify nobody, but they keep the level.
+            return replace(ruling, role=own.role, found=own.found)
         return ruling
 
     def _by_rules(self, found: Classification) -> Ruling:

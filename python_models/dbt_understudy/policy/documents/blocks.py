@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+# Keeps joining linear in a file that has no paragraph breaks.
+MAX_BLOCK_CHARACTERS = 100_000
 BULLET = "•"
 MARKER = (
     r"(?:\((?:\d{1,3}|[a-z]{1,2}|[ivxl]{1,6}|[A-Z])\)|(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)](?=\s|$)"
@@ -51,9 +53,14 @@ def reflow(lines: Iterable[Block]) -> list[Block]:
         if not row.text:
             gap = True
             continue
-        if blocks and wrapped and _continues(blocks[-1].text, last, row.text, gap, width):
+        if (
+            blocks
+            and wrapped
+            and len(blocks[-1].text) < MAX_BLOCK_CHARACTERS
+            and _continues(blocks[-1].text, last, row.text, gap, width)
+        ):
             joined = blocks[-1].text
-            broken_word = re.search(r"[a-z]-$", joined) and row.text[0].islower()
+            broken_word = re.search(r"[a-z]-$", last) and row.text[0].islower()
             blocks[-1] = replace(blocks[-1], text=joined + ("" if broken_word else " ") + row.text)
         else:
             blocks.append(row)
@@ -62,7 +69,7 @@ def reflow(lines: Iterable[Block]) -> list[Block]:
 
 
 def _continues(block: str, last: str, line: str, gap: bool, width: int) -> bool:
-    finished = bool(_ENDS_A_THOUGHT.search(block))
+    finished = bool(_ENDS_A_THOUGHT.search(block[-20:]))
     is_short = len(last) + len(line.split()[0]) < 0.7 * width
     if re.match(MARKER, line) or starts_section(line):
         # "paragraph" at the end of one line and "(b) of this section" on the next is a reference, not an item.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from dbt_understudy.policy.documents.blocks import MARKER, SECTION, Block, starts_section
 from dbt_understudy.policy.documents.markup import counter
 
+MAX_SENTENCE_CHARACTERS = 10_000
 _STYLES = ("1", "a", "i", "A")
 _ABBREVIATION = r"(?i)(\b(e\.g|i\.e|arts?|nos?|paras?|sec|pub|inc|ltd|cf|vs?|pp?|mrs?|ms|dr|stat|seq)|\b[A-Z])\.$"
 _BOUNDARY = (

@@ -7,7 +7,7 @@ from py3langid import classify
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.policy.documents.blocks import Block, reflow
 from dbt_understudy.policy.documents.markup import read_html, read_markdown
-from dbt_understudy.policy.documents.outline import Sentence, sentences
+from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sentence, sentences
 from dbt_understudy.policy.documents.pdf import read_pdf
 from dbt_understudy.policy.documents.word import read_docx
 
@@ -33,7 +33,13 @@ def read_document(path: Path) -> list[Sentence]:
             f"{path.name}: the document is not in English, the only language read. "
             "Supply a translation, or write its rules as a pack."
         )
-    return sentences(blocks)
+    found = sentences(blocks)
+    if endless := next((sentence for sentence in found if len(sentence.text) > MAX_SENTENCE_CHARACTERS), None):
+        raise UnderstudyError(
+            f"{path.name}, {endless.location}: a sentence is over the limit of {MAX_SENTENCE_CHARACTERS:,} characters. "
+            "Break it up with full stops or empty lines."
+        )
+    return found
 
 
 def _blocks(content: bytes, path: Path) -> list[Block]:

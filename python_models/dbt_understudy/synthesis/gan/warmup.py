@@ -17,7 +17,7 @@ MIN_DECAY, MAX_DECAY = 0.4, 6.0
 DECAY_PER_ROW = 300
 SMALL_TABLE_ROWS = 12_000
 SMALL_TABLE_DROPOUT = 0.25
-# How much likelier, in nats, a training row may be than an unseen one. It grows with the root of further columns.
+# How much likelier, in nats, a training row of this many columns may be than an unseen one. It scales with their root.
 GAP, GAP_COLUMNS = 1.1, 25
 
 
@@ -51,7 +51,7 @@ def warm_up(
     small, columns = len(train) < SMALL_TABLE_ROWS, train.shape[1]
     batch = min(len(train), 128 if small else 256)
     steps = min(max(EPOCHS * len(train) // batch, MIN_STEPS), MAX_STEPS)
-    limit = GAP * max(columns / GAP_COLUMNS, 1) ** 0.5
+    limit = GAP * (columns / GAP_COLUMNS) ** 0.5
     decay = min(max(DECAY_PER_ROW * columns**0.5 / len(train), MIN_DECAY), MAX_DECAY)
     optimiser = torch.optim.AdamW(network.parameters(), PEAK_RATE, (0.9, 0.99), weight_decay=decay, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(

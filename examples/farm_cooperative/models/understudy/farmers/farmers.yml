@@ -14,7 +14,7 @@ models:
         synced:
           format: 1
           settings: 7bdf64ee311711c147cc9ff19ab7af9f056f683d4e427ab6cd9d443208264410
-          policy: 6d4f8bea26551b685c57320ebf6271ff979047713dcbc0ab75e5311b2f461a6c
+          policy: b39541ab0801e2d37edbb4622b62fcbcba0728027477f418a768de4f7aa8c5b0
           seed: 40d2fd7e5134a633de0e52e036cd0e6e63156034eba5bf7faea1a5429aee9a52
   - name: farmers__plan
     description: The spec, parsed and checked against the last sync.
