@@ -177,4 +177,5 @@ def test_a_blocked_build_names_each_failure_and_leaks_nothing(leaking):
         assert result.failed(test)
     assert not result.failed("ks_within_bound"), "a copy is perfectly faithful"
     assert leaking.mentions(PRIVATE, result) == []
-    assert leaking.sql("from duckdb_tables() where table_name like 'understudy%'") == []
+    stored = leaking.sql("select table_name from duckdb_tables() where schema_name = 'main_dbt_test__audit'")
+    assert stored == [("unique_people_person_id",)], "only the user's own test stores its failures"
