@@ -9,7 +9,9 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from dbt_understudy.policy.classify import UNCLASSIFIED, category_of_name
+from dbt_understudy.domain.source import Counts
+from dbt_understudy.policy.classify import UNCLASSIFIED, classify
+from dbt_understudy.policy.evidence import Evidence
 from dbt_understudy.policy.taxonomy import groups
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -26,6 +28,11 @@ TABLES = ["farm_households", "adult", "tanzania/households", "tanzania/plots", "
 def read(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def category_of_name(name: str) -> str:
+    """With nothing but a name to go on, the values are taken to be varied text."""
+    return classify(Evidence(name, "VARCHAR", Counts(rows=10_000, present=10_000, distinct=1_000))).category
 
 
 def names_alone() -> None:

@@ -20,7 +20,7 @@ def column_distance(column: Compared, source: Source, alpha: float) -> Finding:
     rare = holders(training, person, size) < minimum
     cost = float(real[on_axis:][rare[on_axis:]].sum())
 
-    # The one-sided bound of Dvoretzky, Kiefer and Wolfowitz, which is also McDiarmid's for total variation.
+    # The two-sided bound of Dvoretzky, Kiefer and Wolfowitz, which is also McDiarmid's for total variation.
     noise = math.sqrt(spread * math.log(2 / alpha) / 2)
     if on_axis:
         measure, distance = "ks", float(np.abs(np.cumsum(gaps)).max())

@@ -1,7 +1,5 @@
 """Runs every check on one candidate."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 
@@ -31,6 +29,8 @@ def run_audit(*, source: Source, candidate: pa.Table, as_drawn: pa.Table, rng: n
     for column in modelled:
         findings.append(rare_values(column, source))
         if not column.is_shown:
-            nothing = judge(CHECK, column.name, "excess", counted(0), 0, figure="it is NULL in the release", fix="")
-            findings.append(replace(nothing, threshold=column.policy.max_attack_excess))
+            limit = column.policy.max_attack_excess
+            findings.append(
+                judge(CHECK, column.name, "excess", counted(0), limit, figure="it is NULL in the release", fix="")
+            )
     return findings + [real_identifiers(c, source, candidate) for c in source.columns if c.treatment != "synthesise"]

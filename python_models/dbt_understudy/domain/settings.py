@@ -104,7 +104,7 @@ def parse_marking(
     place = f"{path}, {model}"
     if not is_marked(meta, place):
         raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
-    settings = parse(ModelSettings, body(meta), place)
+    settings = parse(ModelSettings, _body(meta), place)
     problems = []
     if settings.individual is not None:
         individual = find_column(settings.individual, columns)
@@ -112,7 +112,16 @@ def parse_marking(
             hint = did_you_mean(settings.individual, columns)
             problems.append(f'{place}: `individual` names "{settings.individual}", which is not a column. {hint}')
         settings = settings.model_copy(update={"individual": individual})
-    overrides = {}
+    overrides, column_problems = parse_columns(column_meta, columns, place)
+    refuse(problems + column_problems)
+    return Marking(model=model, place=place, settings=settings, columns=overrides, upstream=dict(upstream or {}))
+
+
+def parse_columns(
+    column_meta: Mapping[str, Mapping[str, Any]], columns: list[str], place: str
+) -> tuple[dict[str, ColumnSettings], list[str]]:
+    """Each column's settings, under the table's spelling of its name, and every problem with them."""
+    settings, problems = {}, []
     for name, own in column_meta.items():
         try:
             if not is_marked(own, f"{place}.{name}"):
@@ -121,14 +130,13 @@ def parse_marking(
                 raise UnderstudyError(
                     f'{place}: "{name}" has settings but is not a column. {did_you_mean(name, columns)}'
                 )
-            overrides[column] = parse(ColumnSettings, body(own), f"{place}.{name}")
+            settings[column] = parse(ColumnSettings, _body(own), f"{place}.{name}")
         except UnderstudyError as problem:
             problems.append(str(problem))
-    refuse(problems)
-    return Marking(model=model, place=place, settings=settings, columns=overrides, upstream=dict(upstream or {}))
+    return settings, problems
 
 
-def body(meta: Mapping[str, Any]) -> object:
+def _body(meta: Mapping[str, Any]) -> object:
     """A bare `understudy:` or `understudy: true` asks for the defaults."""
     body = meta[META_KEY]
     return {} if body is None or body is True else body

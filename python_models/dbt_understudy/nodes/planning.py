@@ -55,7 +55,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     marking = parse_marking(
         **{name: declared[name] for name in ("model", "path", "meta", "column_meta", "upstream")}, columns=list(types)
     )
-    _require_synced(layout, marking, declared, current["policy"])
+    synced = _require_synced(layout, marking, declared, current["policy"])
     decided = {column.column: column for column in map(parse_row, current["policy"])}
     refuse(_column_drift(marking.place, types, types_of(list(decided.values()))))
 
@@ -67,7 +67,7 @@ def plan(session: Session, spec: Relation) -> Relation:
         place=marking.place,
         rows=rows,
         columns=[decided[name] for name in types],
-        policy=policy_digest(layout),
+        policy=synced.policy,
         spec_fingerprint=row["spec_fingerprint"],
         rows_fingerprint_sql=current["rows_fingerprint"],
     )
@@ -80,7 +80,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     )
 
 
-def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], loaded: list[dict[str, str]]) -> None:
+def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], loaded: list[dict[str, str]]) -> Synced:
     synced = parse(Synced, declared["synced"], f"models/understudy/{marking.model} (run `understudy sync`)")
     if synced.settings != marking.digest():
         raise UnderstudyError(f"{marking.place}: its settings changed after the last sync. {_SYNC}")
@@ -93,6 +93,7 @@ def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], 
         )
     if synced.seed != seed_digest(loaded, marking.model):
         raise UnderstudyError(f"{seed}: the warehouse holds an older copy. Run `dbt build`, which loads seeds too.")
+    return synced
 
 
 def _column_drift(place: str, now: dict[str, str], synced: dict[str, str]) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from dbt_understudy.domain.source import Counts
 from dbt_understudy.domain.sql import kind_of
 from dbt_understudy.policy.evidence import Evidence
 from dbt_understudy.policy.taxonomy import categories, content_words, matching, snake
@@ -27,10 +26,6 @@ class Classification:
     name_words: frozenset[str] = frozenset()
     description_words: frozenset[str] = frozenset()
 
-    @property
-    def is_identifier(self) -> bool:
-        return self.category != UNCLASSIFIED and categories()[self.category].role == "identifier"
-
 
 def classify(column: Evidence, description: str = "") -> Classification:
     name, described = snake(column.name, unglue=True), snake(description)
@@ -40,11 +35,6 @@ def classify(column: Evidence, description: str = "") -> Classification:
     return Classification(
         category, basis, also, content_words(name) | content_words(snake(column.name)), content_words(described)
     )
-
-
-def category_of_name(name: str) -> str:
-    """The category with nothing but a name to go on: the values are taken to be varied text."""
-    return classify(Evidence(name, "VARCHAR", Counts(rows=10_000, present=10_000, distinct=1_000))).category
 
 
 def _best(

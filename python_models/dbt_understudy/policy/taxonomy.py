@@ -26,6 +26,7 @@ def categories() -> dict[str, Category]:
     return {name: Category(**fields) for name, fields in built_in("categories.yml")["categories"].items()}
 
 
+@cache
 def groups() -> dict[str, list[str]]:
     """The categories in each group."""
     named = built_in("categories.yml")["groups"]

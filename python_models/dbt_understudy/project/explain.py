@@ -28,8 +28,13 @@ def explain(directory: Path, target: str) -> str:
         raise UnderstudyError(f'"{model}" is not a synced model. {hint}')
     rules = {row["rule_id"]: row for row in _seed(folders, RULES_SEED, RULE_FIELDS)}
     last = read_last_audit(folders, model)
-    verdict = _verdict(last, columns, policy_digest(folders))
-    lines = [] if _is_synced(folders, model) else ["The policy changed after the last sync. Run `understudy sync`.", ""]
+    policy = policy_digest(folders)
+    verdict = _verdict(last, columns, policy)
+    lines = (
+        []
+        if _is_synced(folders, model, policy)
+        else ["The policy changed after the last sync. Run `understudy sync`.", ""]
+    )
     if not name:
         return "\n".join(
             [*lines, *_model(model, columns, rules, verdict), *_duties(_seed(folders, DUTIES_SEED, DUTY_FIELDS))]
@@ -45,11 +50,9 @@ def _seed(folders: Folders, name: str, fields: Sequence[str]) -> list[Row]:
     return read_seed(path.read_text("utf-8-sig"), fields) if path.exists() else []
 
 
-def _is_synced(folders: Folders, model: str) -> bool:
+def _is_synced(folders: Folders, model: str, policy: str) -> bool:
     nodes = read_yaml(folders.models / model / f"{model}.yml").get("models", [])
-    return any(
-        node["config"].get("meta", {}).get("synced", {}).get("policy") == policy_digest(folders) for node in nodes
-    )
+    return any(node["config"].get("meta", {}).get("synced", {}).get("policy") == policy for node in nodes)
 
 
 def _verdict(last: LastAudit | None, columns: Sequence[ColumnPolicy], policy: str) -> str:

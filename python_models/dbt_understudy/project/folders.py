@@ -54,7 +54,7 @@ def read_yaml(path: Path) -> Any:
 def differences(wanted: Files, owned: list[Path]) -> list[Path]:
     """The files to write or, being ours and no longer wanted, to delete."""
     stale = [path for path, text in wanted.items() if not holds(path, text)]
-    return sorted({*stale, *owned} - (wanted.keys() - set(stale)))
+    return sorted(stale + [path for path in owned if path not in wanted])
 
 
 def apply(wanted: Files, changed: list[Path]) -> None:

@@ -9,8 +9,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.lineage import Node, lineage
 
-from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
-from dbt_understudy.domain.settings import ColumnSettings, body, is_marked, parse
+from dbt_understudy.domain.errors import refuse
+from dbt_understudy.domain.settings import ColumnSettings, parse_columns
 from dbt_understudy.domain.sql import column_types
 from dbt_understudy.policy.ruling import Lineage
 from dbt_understudy.project.marked import column_meta, parents_of, place_of
@@ -39,14 +39,8 @@ class Tracer:
         types = self._types(node)
         names = list(types)
         declared = {name.strip('"').lower(): column for name, column in node.columns.items()}
-        settings = {}
-        for name, meta in column_meta(node).items():
-            if is_marked(meta, f"{place_of(node)}.{name}"):
-                if name.strip('"').lower() not in map(str.lower, names):
-                    raise UnderstudyError(
-                        f'{place_of(node)}: "{name}" has settings but is not a column. {did_you_mean(name, names)}'
-                    )
-                settings[name.strip('"').lower()] = parse(ColumnSettings, body(meta), f"{place_of(node)}.{name}")
+        settings, problems = parse_columns(column_meta(node), names, place_of(node))
+        refuse(problems)
 
         origins, traced = self._origins(node, names), {}
         for name in names:
@@ -62,7 +56,7 @@ class Tracer:
                 place=f"{place_of(node)}.{name}",
                 data_type=types[name],
                 description=declared[name.lower()].description if name.lower() in declared else "",
-                settings=settings.get(name.lower(), ColumnSettings()),
+                settings=settings.get(name, ColumnSettings()),
                 parents=tuple(parents.values()),
                 is_copy=bool(found) and all(is_copy for *_, is_copy in found),
             )
@@ -79,18 +73,22 @@ class Tracer:
 
     def _origins(self, node: Any, names: list[str]) -> Origins:
         parents = parents_of(self._manifest, node)
+        # Traced before the try, so that a parent's bad settings are not blamed on this model's SQL.
+        inherited = [(parent, self.columns(parent)) for parent in parents]
+        by_name = {n: [(p, n, True) for p, has in inherited if n in has] for n in map(str.lower, names)}
         if getattr(node, "language", "") == "sql" and getattr(node, "compiled_code", None):
             try:
-                return self._parsed_origins(node, parents, names)
+                return by_name | self._parsed_origins(node, parents)
             # sqlglot does not know all of DuckDB, and fails on it in more ways than its own error.
             except Exception:
                 if parents:
                     self._echo(
                         f"{node.name}: its SQL is beyond the lineage parser, so its columns inherit by name only."
                     )
-        return {n.lower(): [(p, n.lower(), True) for p in parents if n.lower() in self.columns(p)] for n in names}
+        return by_name
 
-    def _parsed_origins(self, node: Any, parents: list[Any], names: list[str]) -> Origins:
+    def _parsed_origins(self, node: Any, parents: list[Any]) -> Origins:
+        """Leaves out the columns of a star that cannot be expanded."""
         query = sqlglot.parse_one(node.compiled_code, dialect="duckdb")
         for inlined in [cte for cte in query.find_all(exp.CTE) if cte.alias.startswith(_EPHEMERAL)]:
             holder = inlined.parent
@@ -106,15 +104,12 @@ class Tracer:
         owners = {f"parent_{number}": parent for number, parent in enumerate(parents)}
         schema = {short: dict.fromkeys(self.columns(p), "unknown") for short, p in owners.items() if self.columns(p)}
         roots = lineage(None, query, schema, dialect="duckdb", trim_selects=False)
-        by_name = {name.lower(): root for name, root in roots.items()}
-        origins: Origins = {}
-        for name in map(str.lower, names):
-            leaves = _leaves(by_name[name], True) if name in by_name else ()
-            origins[name] = [(owners.get(table), column, is_copy) for table, column, is_copy in leaves if column != "*"]
-            if name not in by_name:
-                # It came through a star that could not be expanded.
-                origins[name] = [(p, name, True) for p in parents if name in self.columns(p)]
-        return origins
+        return {
+            name.lower(): [
+                (owners.get(table), column, copy) for table, column, copy in _leaves(root, True) if column != "*"
+            ]
+            for name, root in roots.items()
+        }
 
 
 def _spelling(node: Any) -> str:

@@ -62,11 +62,12 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
             decided = [_decide(folders, warehouse, model, tracer, rules) for model in models]
 
     columns = [column for model in decided for column in model.columns]
+    policy = policy_digest(folders)
     wanted = dict(seed_files(folders, columns, rules))
     for model in decided:
         name = model.marking.model
         seed = seed_digest(read_seed(write_seed(model.columns)), name)
-        synced = Synced(settings=model.marking.digest(), policy=policy_digest(folders), seed=seed)
+        synced = Synced(settings=model.marking.digest(), policy=policy, seed=seed)
         wanted |= model_files(folders, name, model.columns, synced)
         refusals = [f"  `dbt build` will refuse this model. {problem}" for problem in model.problems]
         echo("\n".join(summary(name, model.columns) + refusals))

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, holdings
+from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, first_rows, holdings
 from dbt_understudy.domain.sql import kind_of
 from dbt_understudy.domain.values import Floats, Ints, Values
 
@@ -91,7 +91,7 @@ def _knots(
     run: Floats, holder: Ints, neighbours: tuple[float, float], minimum: int, stride: int, step: float
 ) -> list[float]:
     """Knots for the sorted uncommon values that lie between two common ones."""
-    firsts = np.sort(np.unique(holder, return_index=True)[1])
+    firsts = first_rows(holder)
     if len(firsts) < minimum:
         return []
     # A far neighbour, such as a 9999-12-31 sentinel, must not stretch the span out to meet it.
@@ -104,7 +104,7 @@ def _knots(
     if not low_is_near:
         low = roundest(run[firsts[minimum - 1]], run[firsts[2 * minimum - 2]], step)
     if not high_is_near:
-        lasts = np.sort(np.unique(holder[::-1], return_index=True)[1])
+        lasts = first_rows(holder[::-1])
         high = roundest(run[::-1][lasts[2 * minimum - 2]], run[::-1][lasts[minimum - 1]], step)
     low, high = sorted((float(low), float(high)))
 

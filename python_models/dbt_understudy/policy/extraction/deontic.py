@@ -44,14 +44,15 @@ def find_triggers(doc: Doc) -> list[Trigger]:
     triggers: list[Trigger] = []
     previous_end = 0
     for candidate in candidates(doc):
-        if is_subordinate(candidate, after_promise=bool(triggers and _PROMISE.search(triggers[-1].span.text.lower()))):
+        after_promise = bool(triggers and _PROMISE.search(triggers[-1].span.text.lower()))
+        if is_subordinate(candidate, after_promise):
             continue
         start = clause_start(doc, previous_end, candidate.span.start)
         previous_end = candidate.span.end
         verb = verb_after(candidate)
         if _binds(candidate, verb, start):
             # In "agrees that it will not sell", the promise is only a frame.
-            if triggers and _PROMISE.search(triggers[-1].span.text.lower()):
+            if after_promise:
                 triggers.pop()
             triggers.append(_typed(candidate, verb, start))
     return triggers or list(_imperative(doc))
