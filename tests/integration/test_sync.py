@@ -75,6 +75,14 @@ CASES = {
         ),
         'stg_people: "agee" has settings but is not a column',
     ),
+    "failing query in an ancestor": (
+        lambda p: p.append(
+            "models/stg_people.sql",
+            "{% if execute and flags.WHICH == 'compile' %}"
+            "{% do run_query(\"select max(full_name)::int from 'people.parquet'\") %}{% endif %}",
+        ),
+        "`dbt compile` failed",
+    ),
     "broken yaml": (lambda p: p.append("models/schema.yml", "  - ["), "`dbt parse` failed"),
     "only columns marked": (
         lambda p: (

@@ -76,6 +76,8 @@ AMOUNTS = "amount,n\n" + "".join(f"{n}.5,1\n" for n in range(40))
         ("day,n\n2024-02-30,1\n", "do not exist"),
         ("amount;n\n1,234;1\n", "groups thousands or starts decimals"),
         ("Secretname,31,4.5\nBo,32,5.5\n", "looks like data"),
+        ("Secretname,K1,L1,s@b.org\nBo,K2,L2,b@b.org\n", "looks like data"),
+        ("Secretname,K1,L1,M1,north,31\nBo,K2,L2,M2,north,32\n", "looks like data"),
         ("a,A\n1,2\n", "two columns are named"),
         ("a,b,c\n1,2,3\n4,Secretname,5,6\n", "column 4 has no name, but data row 2"),
         (AMOUNTS + "about 7.5,1\n", "data row 41 holds words"),

@@ -209,3 +209,10 @@ def test_real_documents(tmp_path, name, location, kind, word):
     rules = real(name, tmp_path)
     assert any((r.clause.location, r.clause.type) == (location, kind) and word in r.clause.sentence for r in rules)
     assert not any(rule.sensitivity == "low" and rule.categories for rule in rules)
+
+
+def test_a_line_break_in_word_separates_words():
+    document = docx.Document()
+    document.add_paragraph("Yield records must\nnot be\tdisclosed.")
+    document.save(out := io.BytesIO())
+    assert [c.sentence for c in clauses_of(out.getvalue(), "a.docx")] == ["Yield records must not be disclosed."]

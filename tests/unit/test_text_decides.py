@@ -4,6 +4,7 @@ import pytest
 
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
+from dbt_understudy.policy.ruling import Lineage
 from support.policies import rules_of
 from support.sources import decided
 
@@ -57,6 +58,7 @@ def test_the_base_policy():
         "Third parties shall not be given access to yield records.",
         "Third parties must not receive any harvest records.",
         "Do not publish yields.",
+        "Staff must not disclose:\n(a) Yield records that may identify a member.",
         "The following must not be disclosed:\n(a) bank details;\n(b) yield records.",
         "Yield records must not leave the cooperative.",
     ],
@@ -143,3 +145,25 @@ def test_a_stray_word_lowers_nothing():
 
 def test_a_ban_on_sharing_the_data_covers_all_of_it():
     assert having("high", BASE + "The data must not be shared.") == set(NAMES)
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    ["With the farmer's consent:", "If a member leaves:", "The following rules shall apply where data is shared:"],
+)
+@pytest.mark.parametrize("spelling", [str, str.lower])
+def test_whole_rules_under_a_condition_keep_both_their_data_and_the_condition(lead_in, spelling):
+    items = spelling("\n(a) Yield records must not be disclosed;\n(b) Soil type may be published.")
+    assert levels(BASE + lead_in + items)["yield_kg"] == "high"
+    assert levels(lead_in + items)["soil_type"] == "medium"
+
+
+@pytest.mark.parametrize(
+    ("description", "level"), [("Rainfall", "low"), ("Whether evicted after low rainfall", "high")]
+)
+def test_a_word_in_a_description_does_not_free_a_column(description, level):
+    lineage = {"q": Lineage("q", description=description)}
+    found = decided(
+        "select range % 7 as q from range(99)", rules=rules_of("Rainfall may be published."), lineage=lineage
+    )
+    assert found["q"].sensitivity == level

@@ -10,7 +10,7 @@ from dbt_understudy.domain.source import Counts
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification, classify, is_varied
 from dbt_understudy.policy.evidence import Evidence
 from dbt_understudy.policy.files import built_in
-from dbt_understudy.policy.rules import Rule
+from dbt_understudy.policy.rules import Rule, Term
 from dbt_understudy.policy.taxonomy import categories
 
 MAX_SPECIFIC_CATEGORIES = 5
@@ -93,18 +93,21 @@ class Judge:
 
     def _rules_for(self, found: Classification) -> list[Rule]:
         direct, indirect = [], []
-        words = found.name_words | found.description_words
         for rule in self._rules:
-            if found.category in rule.categories or any(
-                term.words <= words
-                and (rule.sensitivity == "high" or found.category in (term.categories or {UNCLASSIFIED}))
-                for term in rule.terms
-            ):
+            if found.category in rule.categories or any(_fits(term, found, rule) for term in rule.terms):
                 direct.append(rule)
             elif found.also & rule.categories:
                 indirect.append(rule)
         # A rule about crops must not bring an uncovered crop_income down from the default.
         return direct + [rule for rule in indirect if direct or rule.sensitivity == "high"]
+
+
+def _fits(term: Term, found: Classification, rule: Rule) -> bool:
+    """A word anywhere in a description can protect a column. To free one, the description must say no more."""
+    if rule.sensitivity == "high":
+        return term.words <= found.name_words | found.description_words
+    is_named = term.words <= found.name_words or term.words == found.description_words
+    return is_named and found.category in (term.categories or {UNCLASSIFIED})
 
 
 def _weight(rule: Rule, category: str) -> tuple[int, bool, bool, int]:

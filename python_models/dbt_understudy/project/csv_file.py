@@ -112,10 +112,11 @@ def _without_footer(body: pa.Table) -> pa.Table:
 def _named(file: Path, header: list[str | None], body: pa.Table) -> pa.Table:
     named = [(name, column) for name, column in zip(header, body.columns, strict=True) if name]
     # A first row of data would publish one person's values as column names.
-    suspects = sum(
-        bool(_LOOKS_LIKE_DATA.fullmatch(name)) or pc.index(column, name).as_py() >= 0 for name, column in named
-    )
-    if 2 * suspects >= len(named):
+    shaped = {name for name, _ in named if _LOOKS_LIKE_DATA.fullmatch(name)}
+    recurring = {name for name, column in named if pc.index(column, name).as_py() >= 0}
+    # Years can be headings, and a column named "male" can hold "male". Both together, or an email, is a row.
+    is_a_row = (shaped and recurring) or any("@" in name for name in shaped)
+    if is_a_row or 2 * sum(name in shaped | recurring for name, _ in named) >= len(named):
         raise UnderstudyError(
             f"{file}: the first row looks like data, not a header. Add a row of column names above it."
         )

@@ -15,7 +15,7 @@ from dbt.config.runtime import load_profile
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.errors import UnderstudyError, keep_private
 from dbt_understudy.domain.layout import Layout
 
 
@@ -30,7 +30,7 @@ class Dbt:
     """Its artefacts and logs go to `.understudy/`, so the user's own `target/` is left as it was."""
 
     def __init__(self, layout: Layout, options: DbtOptions) -> None:
-        self._root = layout.root
+        self._layout, self._root = layout, layout.root
         try:
             self._variables = dict(YAML(typ="safe").load(options.variables), understudy_syncing=True)
         except (YAMLError, TypeError, ValueError):
@@ -96,5 +96,9 @@ class Dbt:
         with chdir(self._root):
             outcome = runner.invoke([*command, *self._flags])
         if outcome.exception:
-            raise UnderstudyError(f"`dbt {command[0]}` failed. Correct this and sync again:\n{outcome.exception}")
+            # Past parsing, a model's own queries run, and their errors can quote real values.
+            details = (
+                outcome.exception if command[0] == "parse" else keep_private(self._layout, "sync", outcome.exception)
+            )
+            raise UnderstudyError(f"`dbt {command[0]}` failed. Correct this and sync again.\n{details}")
         return outcome

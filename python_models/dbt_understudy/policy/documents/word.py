@@ -26,9 +26,7 @@ def _blocks(document: Any) -> Iterator[Block]:
     # Going by XML reaches paragraphs in tables and content controls, and text in tracked insertions.
     for element in document.element.body.iter(qn("w:p")):
         parts = element.iter(qn("w:t"), qn("w:br"), qn("w:tab"))
-        if text := tidy(
-            "".join(part.text if part.tag == qn("w:t") else " " for part in parts if part.text is not None)
-        ):
+        if text := tidy("".join((part.text or "") if part.tag == qn("w:t") else " " for part in parts)):
             style: Any = Paragraph(element, document).style
             label = numbering.label(element, style.element)
             yield Block(f"{label} {text}".lstrip(), is_heading=(style.name or "").startswith(("Heading", "Title")))

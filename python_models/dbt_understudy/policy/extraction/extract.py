@@ -10,11 +10,13 @@ from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sen
 from dbt_understudy.policy.extraction.deontic import find_triggers
 from dbt_understudy.policy.extraction.lexicon import could_bind
 from dbt_understudy.policy.extraction.parser import english
-from dbt_understudy.policy.extraction.parts import split_clause
+from dbt_understudy.policy.extraction.parts import QUALIFIER, split_clause
 from dbt_understudy.policy.rules import Clause
 
 # After one of these, a list holds the conditions or exceptions of one rule, not a rule for each item.
 _QUALIFYING_LEAD_IN = r"(?i)\b(if|where|when|unless|except|provided that|conditions?|cases|circumstances)\b[^,]{0,80}$"
+_BINDING = r"(?<!that )(?<!which )(?<!who )\b(shall|must|may|will)\b(?! apply)"
+_FRAME = r"(?i)\bappl(y|ies)\b|^(if|where|when|unless|with|without|subject to)\b"
 
 
 @dataclass(frozen=True)
@@ -80,15 +82,28 @@ def readings(sentences: Sequence[Sentence]) -> Iterator[Reading]:
             items[sentence.lead_in[-1]].append(sentence)
 
     def with_items(sentence: Sentence) -> str:
-        return " ".join([sentence.text, *map(with_items, items.get(sentence, ()))])
+        parts = (item for item in items.get(sentence, ()) if not _is_a_whole_rule(item))
+        return " ".join([sentence.text, *map(with_items, parts)])
 
     for sentence in sentences:
-        if any(re.search(_QUALIFYING_LEAD_IN, lead.text) for lead in sentence.lead_in):
-            continue
-        if sentence in items and not re.search(_QUALIFYING_LEAD_IN, sentence.text):
-            continue
-        # An item that is a whole rule stands alone, unless its lead-in is part of that rule.
         leads = [lead.text for lead in sentence.lead_in]
-        stands_alone = re.search(r"\b(shall|must|may|will)\b", sentence.text) and sentence.text[0].isupper()
-        text = " ".join([*([] if stands_alone else leads), with_items(sentence)])
-        yield Reading(re.sub(r"[;,]( and| or| and/or)?$", ".", text), sentence.location)
+        if _is_a_whole_rule(sentence):
+            # "With the farmer's consent:" still limits each rule listed under it.
+            leads = [f"{lead[found.start() :].rstrip(': ')}," for lead in leads if (found := QUALIFIER.search(lead))]
+        elif any(re.search(_QUALIFYING_LEAD_IN, lead) for lead in leads):
+            continue
+        if sentence not in items or re.search(_QUALIFYING_LEAD_IN, sentence.text):
+            text = " ".join([*leads, with_items(sentence)])
+            yield Reading(re.sub(r"[;,]( and| or| and/or)?$", ".", text), sentence.location)
+
+
+def _is_a_whole_rule(item: Sentence) -> bool:
+    """Whether a list item has its own modal and subject, and is not a part or a condition of its lead-in's rule."""
+    if not re.search(_BINDING, item.text):
+        return False
+    binding = [lead.text for lead in item.lead_in if re.search(_BINDING, lead.text)]
+    if any(re.search(_QUALIFYING_LEAD_IN, lead) for lead in binding):
+        return False
+    # After "the following rules apply:", or an opening condition, even an item in lower case is a sentence.
+    is_framed = bool(item.lead_in) and not binding and re.search(_FRAME, item.lead_in[-1].text)
+    return item.text[0].isupper() or bool(is_framed)

@@ -19,7 +19,7 @@ _EXCEPTION = (
     r"unless|except|save (?:as|for|where)|other than|apart from|excluding|with the exception of|but not"
     r"|without(?! (?:undue |any )?(?:delay|prejudice|restriction|limit|charge))"
 )
-_QUALIFIER = re.compile(rf"(?i)\b(?:(?P<conditions>{_CONDITION})|(?P<exceptions>{_EXCEPTION}))\b")
+QUALIFIER = re.compile(rf"(?i)\b(?:(?P<conditions>{_CONDITION})|(?P<exceptions>{_EXCEPTION}))\b")
 # What follows these is the recipient or the purpose, not the data.
 _END_OF_OBJECT = (
     r"(?i)(?<!relating )(?<!related )(?<!access )\b(?:to|with|for|by|outside|beyond|within|through|under|in order"
@@ -40,7 +40,7 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
     doc, span, verb = trigger.span.doc, trigger.span, trigger.verb
     qualifiers: dict[str, list[str]] = {"conditions": [], "exceptions": []}
     # A condition that opens the sentence also covers its later clauses.
-    if trigger.start and (opening := _QUALIFIER.match(doc.text)) and opening.lastgroup:
+    if trigger.start and (opening := QUALIFIER.match(doc.text)) and opening.lastgroup:
         qualifiers[opening.lastgroup].append(doc.text.partition(",")[0])
     subject = _without_qualifiers(doc[trigger.start : span.start].text, qualifiers, to_the_end=False)
     verb_at = verb.i if verb is not None and span.end <= verb.i < end else span.end
@@ -80,9 +80,9 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
 def _without_qualifiers(text: str, found: dict[str, list[str]], *, to_the_end: bool) -> str:
     """Moves conditions and exceptions into `found`. Before the verb each ends at a comma; after it, at the next one."""
     kept = ""
-    while (match := _QUALIFIER.search(text)) and match.lastgroup:
+    while (match := QUALIFIER.search(text)) and match.lastgroup:
         kept, text = kept + text[: match.start()], text[match.start() :]
-        following = _QUALIFIER.search(text, len(match[0]) + 1)
+        following = QUALIFIER.search(text, len(match[0]) + 1)
         if to_the_end and not kept.rstrip().endswith((",", "(")):
             stop = following.start() if following else len(text)
         else:
