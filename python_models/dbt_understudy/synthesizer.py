@@ -1,19 +1,28 @@
 """The generator on its own, for Python callers. Nothing here is audited or gated: `dbt build` does that."""
 
 import logging
+import os
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.domain.conditions import parse_strata
 from dbt_understudy.domain.errors import UnderstudyError, refuse
-from dbt_understudy.domain.settings import Marking, ModelSettings, parse, parse_marking
+from dbt_understudy.domain.rarity import within_cap
+from dbt_understudy.domain.settings import ModelSettings, parse, parse_marking
 from dbt_understudy.domain.source import Source, size_problems, types_of
-from dbt_understudy.domain.sql import as_text, as_typed, connect
+from dbt_understudy.domain.sql import as_text, as_typed, connect, scratch
 from dbt_understudy.domain.values import index_values
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.evidence import gather
-from dbt_understudy.synthesis.generator import Generator, fit_generator
+from dbt_understudy.synthesis import storage
+from dbt_understudy.synthesis.fitting import fit_generator
+from dbt_understudy.synthesis.generator import Generator
 
 _PLACE = "Synthesizer"
 _MIN_INDIVIDUALS = 20
@@ -26,38 +35,89 @@ class Synthesizer:
     def __init__(self, *, seed: int | None = None, engine: str = "gan", individual: str | None = None) -> None:
         self._settings = parse(ModelSettings, {"engine": engine, "individual": individual}, _PLACE)
         self._seed = seed
-        self._fitted: tuple[Generator, np.random.Generator] | None = None
+        self._generator: Generator | None = None
+        self._rng = self._stream("sample")
 
     def fit(self, table: Any) -> Self:
-        """Learns from a pandas DataFrame or a pyarrow Table."""
-        arrow = table if isinstance(table, pa.Table) else pa.Table.from_pandas(table, preserve_index=False)
-        refuse(size_problems(_PLACE, arrow.num_rows, arrow.num_columns))
-        with connect() as connection:
-            typed = connection.from_arrow(arrow)
-            columns = decide(
-                self._marking(typed.columns), gather(typed, len(arrow)), Declared(), rules=(), uncovered="low"
-            )
-            rows = as_text(typed, types_of(columns))
-        owner = next((column for column in columns if column.is_individual), None)
-        person = index_values(rows[owner.column], "VARCHAR").codes if owner else np.arange(len(rows))
-        if len(np.unique(person)) < _MIN_INDIVIDUALS:
-            raise UnderstudyError(f"{_PLACE}: the table has fewer than {_MIN_INDIVIDUALS} individuals. Add more rows.")
-        everyone = np.ones(len(rows), dtype=bool)
-        rng = np.random.default_rng(self._seed)
-        self._fitted = fit_generator(Source(rows, columns, person, everyone, ~everyone), rng, _logger.info), rng
+        """Learns from a pandas DataFrame, a pyarrow Table or a DuckDB relation."""
+        rng = self._stream("fit")
+        source = self._source(_relation(table), rng)
+        self._generator = fit_generator(source, rng, _logger.info, _logger.warning)
+        self._rng = self._stream("sample")
         return self
 
-    def sample(self, rows: int) -> pa.Table:
-        """Fresh rows on each call, in the source's column order."""
-        if self._fitted is None:
-            raise UnderstudyError(f"{_PLACE}: there is nothing to sample from yet. Call `fit` first.")
-        parse(ModelSettings, {"rows": int(rows)}, _PLACE)
-        generator, rng = self._fitted
-        refuse(size_problems(_PLACE, rows, len(generator.blueprint.columns)))
-        text = pa.Table.from_batches(generator.sample(rows, rng))
-        with connect() as connection:
-            return as_typed(connection, text, types_of(generator.blueprint.columns)).to_arrow_table()
+    def sample(
+        self, rows: int, *, where: str | None = None, rebalance: str | Mapping[str, float] | None = None
+    ) -> pa.Table:
+        """Fresh rows on each call, in the source's column order.
 
-    def _marking(self, columns: list[str]) -> Marking:
+        `where` is a SQL condition that every row meets, such as "region = 'north'". `rebalance` names a column whose
+        classes get equal shares, or gives each of some conditions on one column its share.
+        """
+        generator = self._fitted()
+        columns = generator.blueprint.columns
+        rows = int(rows)
+        settings = parse(ModelSettings, {"rows": rows, "where": where, "rebalance": rebalance}, _PLACE)
+        refuse(size_problems(_PLACE, rows, len(columns)))
+        strata = parse_strata(settings, columns, generator.blueprint.classes, _PLACE)
+        text = pa.Table.from_batches(generator.sample(rows, self._rng, strata))
+        return as_typed(scratch(), text, types_of(columns)).to_arrow_table()
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Writes `generator.json` and a safetensors file. The seed is not stored."""
+        storage.save(self._fitted(), Path(folder))
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str], *, seed: int | None = None) -> Self:
+        """With the seed that it was fitted with, it gives the same rows as it did then."""
+        loaded = cls(seed=seed)
+        loaded._generator = storage.load(Path(folder))
+        return loaded
+
+    def _fitted(self) -> Generator:
+        if self._generator is None:
+            raise UnderstudyError(f"{_PLACE}: there is no generator yet. Call `fit` first.")
+        return self._generator
+
+    def _stream(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=purpose.encode()))
+
+    def _source(self, typed: duckdb.DuckDBPyRelation, rng: np.random.Generator) -> Source:
+        size = len(typed)
+        refuse(size_problems(_PLACE, size, len(typed.columns)))
         meta = {"understudy": self._settings.model_dump()}
-        return parse_marking(model="table", path=_PLACE, meta=meta, column_meta={}, columns=columns)
+        marking = parse_marking(model="table", path=_PLACE, meta=meta, column_meta={}, columns=typed.columns)
+        columns = decide(marking, gather(typed, size), Declared(), rules=(), uncovered="low")
+        rows = as_text(typed, types_of(columns))
+        owner = next((rows[column.column] for column in columns if column.is_individual), None)
+        person = np.arange(size) if owner is None else index_values(owner, "VARCHAR").codes
+        if len(np.unique(person)) < _MIN_INDIVIDUALS:
+            raise UnderstudyError(f"{_PLACE}: the table has fewer than {_MIN_INDIVIDUALS} individuals. Add more rows.")
+        training = within_cap(person, max(column.min_individuals for column in columns), rng)
+        # Rows with no owner count as one individual for rarity, but they are not one busy person.
+        training |= owner is not None and owner.is_null().to_numpy()
+        return Source(rows, columns, person, training, np.zeros(size, dtype=bool))
+
+
+def _relation(table: Any) -> duckdb.DuckDBPyRelation:
+    if isinstance(table, duckdb.DuckDBPyRelation):
+        return table
+    if not isinstance(table, pa.Table) and not hasattr(table, "iloc"):
+        raise UnderstudyError(f"{_PLACE}: `fit` takes a pandas DataFrame, a pyarrow Table or a DuckDB relation.")
+    names = [str(name) for name in (table.column_names if isinstance(table, pa.Table) else table.columns)]
+    refuse(size_problems(_PLACE, len(table) if names else 0, len(names)))
+    repeated = [name for name, count in Counter(map(str.lower, names)).items() if count > 1 or not name]
+    refuse([f'{_PLACE}: the column name "{name}" is empty or repeated, ignoring case. Rename it.' for name in repeated])
+    if not isinstance(table, pa.Table):
+        table = pa.table([_from_pandas(table.iloc[:, j], name) for j, name in enumerate(names)], names=names)
+    return connect().from_arrow(table)
+
+
+def _from_pandas(series: Any, name: str) -> pa.Array:
+    try:
+        return pa.array(series, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        # Arrow's own message quotes the value.
+        raise UnderstudyError(
+            f'{_PLACE}: column "{name}" mixes types, or has one that Arrow cannot hold. Convert it with `astype`.'
+        ) from None

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dbt_understudy.domain.sql import as_text, as_typed, column_types, connect
 from dbt_understudy.domain.values import index_values
-from dbt_understudy.synthesis.codec import encode
+from dbt_understudy.synthesis.encoding import encode
 from dbt_understudy.synthesis.pieces import roundest
 from support.sources import decided, relation
 
@@ -16,16 +16,18 @@ POLICY = decided({"x": [1.5]})["x"]
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
 
-def round_trip(table, person=None, minimum=20):
+def round_trip(table, person=None, minimum=20, name="x"):
     """The codec of the table's one column, and the real rows after encoding and decoding."""
     rows = relation(table)
     types = column_types(rows)
     text = as_text(rows, types)["x"]
     person = np.arange(len(text)) if person is None else np.asarray(person)
-    policy = POLICY.model_copy(update={"data_type": types["x"], "min_individuals": minimum})
+    policy = POLICY.model_copy(
+        update={"column": name, "max_ks": 0.1, "data_type": types["x"], "min_individuals": minimum}
+    )
     encoded = encode(index_values(text, types["x"]), person, policy, np.random.default_rng(0))
     kept = encoded.modes < encoded.codec.modes
-    decoded = pa.table({"x": encoded.codec.decode(encoded.modes[kept], encoded.positions[kept])})
+    decoded = pa.table({"x": encoded.codec.text(*encoded.codec.locate(encoded.modes[kept], encoded.positions[kept]))})
     return encoded.codec, [value for (value,) in as_typed(connect(), decoded, types).fetchall()]
 
 
@@ -55,6 +57,21 @@ def test_no_knot_is_a_real_value(seed):
 @given(low=st.floats(-1e15, 1e15), width=st.floats(0, 1e9), step=st.sampled_from([0, 0.01, 1, 86_400e6]))
 def test_the_roundest_number_is_in_its_window(low, width, step):
     assert low <= roundest(low, low + width, step) <= low + width
+
+
+def test_no_knot_marks_where_one_busy_individuals_values_lie():
+    rng = np.random.default_rng(0)
+    values = np.r_[rng.uniform(0, 100, 300), rng.uniform(5123, 5124, 50), rng.uniform(9000, 9100, 300)]
+    codec, _ = round_trip({"x": values}, [*range(300), *[300] * 50, *range(301, 601)], minimum=5)
+    assert not [knot for knot in np.ravel(codec.spans) if 5123 <= knot <= 5124]
+
+
+def test_a_count_keeps_its_tail_and_a_column_named_as_a_code_does_not_gain_one():
+    counts = np.random.default_rng(0).geometric(0.03, 3000)
+    _, decoded = round_trip({"x": counts}, minimum=5)
+    assert max(decoded) >= np.sort(counts)[-10]
+    _, decoded = round_trip({"x": counts}, minimum=5, name="crop_code")
+    assert min(np.bincount(counts)[decoded]) >= 5
 
 
 def test_the_roundest_number():

@@ -1,9 +1,12 @@
+import re
+
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from dbt_understudy import UnderstudyError
 from dbt_understudy.domain.sql import as_text, as_typed, connect
+from dbt_understudy.synthesis.formats import fit_formats
 from dbt_understudy.synthesis.identifiers import draw_stand_ins, fit_stand_ins
 from support.sources import decided, relation
 
@@ -12,7 +15,7 @@ def replaced(expression, name="x", key=True, present=None):
     table = f"select {expression} as {name} from range(1, 101)"
     column = decided(table, keys=[name] * key)[name]
     types = {name: column.data_type}
-    stand_ins = fit_stand_ins(as_text(relation(table), types)[name], column)
+    stand_ins = fit_stand_ins(as_text(relation(table), types)[name], np.arange(100), column, np.random.default_rng(1))
     present = np.ones(100, dtype=bool) if present is None else present
     made = pa.table({name: draw_stand_ins(stand_ins, column, present, np.random.default_rng(0))})
     return ([value for (value,) in rows.fetchall()] for rows in (relation(table), as_typed(connect(), made, types)))
@@ -43,8 +46,42 @@ def test_keys_stay_unique_and_are_never_real(expression, name):
     assert not set(made) & set(real)
 
 
+@pytest.mark.parametrize(
+    ("expression", "pattern"),
+    [
+        ("'PX-' || lpad(range::varchar, 6, '0')", r"PX-\d{6}"),
+        ("'C' || lpad((range - 1)::varchar, 2, '0')", r"C\d{3}"),
+        ("'KE/2024/' || 1000 + range * 37", r"KE/2024/\d{4}"),
+        ("upper(left(md5(range::varchar), 10))", r"[0-9A-F]{10}"),
+        ("if(range % 2 = 0, 'A-' || 10000 + range * 7, 'B ' || 10000 + range * 7)", r"(A-|B )\d{5}"),
+        ("'10.0.' || range || '.7'", r"24\d(\.1\d\d){3}"),
+        ("4000000000000000 + range * 7919", r"[1-9]\d{15}"),
+        ("500000 + range", r"[1-9]\d{5}"),
+    ],
+)
+def test_codes_keep_their_format_and_widen_only_when_it_is_full(expression, pattern):
+    _, made = replaced(expression)
+    assert all(re.fullmatch(pattern, str(code)) for code in made), made[:5]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_code_is_real_however_many_are_drawn(seed):
+    rng, count = np.random.default_rng(seed), [1, 50, 5000][seed % 3]
+    parts = [["", "", " "], ["", "a", "A", "ab"], ["", "-", "."], *[["", *"012"]] * (1 + seed % 4), ["", "a", "]", "^"]]
+    codes = sorted({"".join(map(rng.choice, parts)) for _ in range(300)})
+    made = [code for own in fit_formats(codes, pa.array(codes), 5, rng) for code in own.draw(count, rng)]
+    assert len(set(made)) == len(made)
+    assert not {code.strip().lower() for code in made} & {code.strip().lower() for code in codes}
+
+
+def test_a_format_that_few_individuals_share_is_not_kept():
+    codes = [f"{n:05d}" for n in range(0, 9000, 90)] + [f"SPY-007-{n}" for n in range(4)]
+    [kept] = fit_formats(codes, pa.array(codes), 5, np.random.default_rng(0))
+    assert "".join(kept.places).isdigit()
+
+
 def test_stand_ins_do_not_depend_on_which_values_are_real():
-    assert list(replaced("range + 100"))[1] == list(replaced("range * 7 + 200"))[1]
+    assert list(replaced("range + 10000"))[1] == list(replaced("range * 7 + 10000"))[1]
 
 
 def test_repeats_and_nulls_are_kept():

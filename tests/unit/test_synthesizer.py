@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer, UnderstudyError
 from dbt_understudy.audit.matches import RealRows
-from dbt_understudy.synthesis.generator import Generator, fit_generator
+from dbt_understudy.synthesis.fitting import fit_generator
 from support.people import PRIVATE, people
 from support.sources import make_source
 
@@ -15,20 +16,46 @@ def test_rows_keep_their_types_and_dependence_and_follow_the_seed():
     assert made.equals(Synthesizer(seed=0).fit(people().to_pandas()).sample(3000))
     frame = made.to_pandas()
     assert frame["age"].corr(frame["income"]) > 0.5
-    assert (frame["pension"].isna() == (frame["age"] < 60)).mean() > 0.93
+    assert (frame["pension"].isna() == (frame["age"] < 60)).mean() > 0.99
     assert not [word for word in PRIVATE if word in frame.to_csv()]
 
 
-def test_a_stored_generator_draws_the_same_rows_and_rejects_are_redrawn():
+def test_rejected_rows_are_redrawn():
     source = make_source(people(600))
-    generator = fit_generator(source, np.random.default_rng(0), lambda _: None)
-    _, first = generator.draw(500, np.random.default_rng(1))
-    assert Generator.load(*generator.dump()).draw(500, np.random.default_rng(1))[1].equals(first)
-
+    generator = fit_generator(source, np.random.default_rng(0), print, print)
+    first = generator.draw(500, np.random.default_rng(1))
     unwanted = RealRows(make_source(first.to_pydict() | {"person_id": list(range(500))}), [source.columns[4]])
-    made = pa.Table.from_batches(generator.sample(500, np.random.default_rng(1), unwanted.matches))
+    made = pa.Table.from_batches(generator.sample(500, np.random.default_rng(1), reject=unwanted.matches))
     assert len(made) == 500
     assert not unwanted.matches(made).any()
+
+
+def test_the_game_ties_amounts_closer_than_their_bins_can_and_changes_no_column(monkeypatch):
+    rng = np.random.default_rng(0)
+    before = rng.lognormal(5, 1, 1500)
+    real = pa.table({"before": before, "after": before * rng.lognormal(0, 0.02, 1500)})
+    played = Synthesizer(seed=0).fit(real).sample(3000).to_pandas()
+    monkeypatch.setattr("dbt_understudy.synthesis.gan.engine.refine", lambda *_: None)
+    unplayed = Synthesizer(seed=0).fit(real).sample(3000).to_pandas()
+    spreads = [np.log(rows["after"] / rows["before"]).abs().median() for rows in (played, unplayed)]
+    assert spreads[0] < 0.6 * spreads[1]
+    assert sorted(played["after"]) == sorted(unplayed["after"])
+
+
+def test_a_table_wider_than_one_section_keeps_dependence_across_sections():
+    rng = np.random.default_rng(0)
+    real = {f"c{n}": rng.integers(3, size=1500) for n in range(100)}
+    real["c99"] = np.where(rng.random(1500) < 0.9, real["c0"], real["c99"])
+    made = Synthesizer(seed=0).fit(pa.table(real)).sample(2000, where="c0 < 2 and c98 = 1").to_pandas()
+    assert (made["c99"] == made["c0"]).mean() > 0.6
+
+
+def test_rows_with_no_owner_are_not_capped_as_one_person():
+    real = people().to_pandas()
+    real.loc[real["region"] == "north", "person_id"] = None
+    real.loc[:49, "person_id"] = [f"PX-{n}" for n in range(50)]
+    made = Synthesizer(seed=0, individual="person_id").fit(real).sample(2000)
+    assert made["region"].to_pylist().count("north") == pytest.approx(800, rel=0.15)
 
 
 @pytest.mark.parametrize("table", [{"x": [1] * 60}, {"x": [None] * 60}, {"email": [f"{n}@a.org" for n in range(60)]}])
@@ -40,6 +67,10 @@ def test_tables_with_nothing_to_learn(table):
     ("misuse", "message"),
     [
         (lambda: Synthesizer().sample(5), "Call `fit` first"),
+        (lambda: Synthesizer().save("unused"), "Call `fit` first"),
+        (lambda: Synthesizer().fit("people.csv"), "takes a pandas DataFrame"),
+        (lambda: Synthesizer().fit(pa.table({"a": [1], "A": [2]})), '"a" is empty or repeated'),
+        (lambda: Synthesizer().fit(pd.DataFrame({"x": [1, "Zyxwen"]})), 'column "x" mixes types[^Z]*$'),
         (lambda: Synthesizer().fit(people()[:0]), "the table is empty"),
         (lambda: Synthesizer().fit(people(10)), "fewer than 20 individuals"),
         (lambda: Synthesizer(individual="personid").fit(people()), 'Did you mean "person_id"'),

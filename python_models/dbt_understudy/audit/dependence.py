@@ -24,8 +24,8 @@ def dependence_lost(columns: Sequence[Compared], source: Source, alpha: float, r
     """
     chosen = [columns[j] for j in rng.permutation(len(columns))[:MAX_COLUMNS]]
     binned = [(_bins(column, source), column) for column in chosen]
-    first = first_rows(source.person)
-    training, holdout = (first[part[first]][:MAX_ROWS] for part in (source.training, source.holdout))
+    parts = (np.flatnonzero(source.in_focus(part)) for part in (source.training, source.holdout))
+    training, holdout = (rows[first_rows(source.person[rows])][:MAX_ROWS] for rows in parts)
     real = [bins[column.real] for bins, column in binned]
     synthetic = [bins[column.synthetic[:MAX_ROWS]] for bins, column in binned]
 
@@ -34,7 +34,7 @@ def dependence_lost(columns: Sequence[Compared], source: Source, alpha: float, r
     }
     strongest = sorted(departures, key=lambda pair: -np.abs(departures[pair]).sum())[:MAX_PAIRS]
     estimate = counted(0)
-    if strongest and len(synthetic[0]) > 1:
+    if strongest and min(len(synthetic[0]), len(training), len(holdout)) > 1:
         unseen = sum(_scores(np.sign(departures[a, b]), real[a][holdout], real[b][holdout]) for a, b in strongest)
         made = sum(_scores(np.sign(departures[a, b]), synthetic[a], synthetic[b]) for a, b in strongest)
         estimate = _share_lost(np.asarray(unseen), np.asarray(made), z_score(alpha))
@@ -65,7 +65,7 @@ def _bins(column: Compared, source: Source) -> Ints:
 
 def _departure(a: Ints, b: Ints) -> Floats:
     """The pair's joint shares, less what independence would give."""
-    joint = np.bincount(a * BINS + b, minlength=BINS * BINS).reshape(BINS, BINS) / len(a)
+    joint = np.bincount(a * BINS + b, minlength=BINS * BINS).reshape(BINS, BINS) / max(len(a), 1)
     joint[0, :] = joint[:, 0] = 0
     return np.asarray(joint - np.outer(joint.sum(1), joint.sum(0)) / max(joint.sum(), 1e-12))
 

@@ -12,12 +12,13 @@ from dbt_understudy.domain.source import Source
 
 def column_distance(column: Compared, source: Source, alpha: float) -> Finding:
     """KS for ordered columns and total variation for the others. NULL counts as a value in both."""
-    training, person = column.real[source.training], source.person[source.training]
+    compared = source.in_focus(source.training)
+    training, person = column.real[compared], source.person[compared]
     size, on_axis, minimum = column.null + 1, len(column.axis), column.policy.min_individuals
-    real = np.bincount(training, minlength=size) / len(training)
+    real = np.bincount(training, minlength=size) / max(len(training), 1)
     gaps = np.bincount(column.synthetic, minlength=size) / max(len(column.synthetic), 1) - real
-    spread = 1 / len(training) + 1 / max(len(column.synthetic), 1)
-    rare = holders(training, person, size) < minimum
+    spread = 1 / max(len(training), 1) + 1 / max(len(column.synthetic), 1)
+    rare = holders(column.real[source.training], source.person[source.training], size) < minimum
     cost = float(real[on_axis:][rare[on_axis:]].sum())
 
     # The two-sided bound of Dvoretzky, Kiefer and Wolfowitz, which is also McDiarmid's for total variation.
@@ -25,7 +26,7 @@ def column_distance(column: Compared, source: Source, alpha: float) -> Finding:
     if on_axis:
         measure, distance = "ks", float(np.abs(np.cumsum(gaps)).max())
         # Hiding an end of the range, or a few uncommon values, moves at most this many individuals' rows.
-        moved = np.sort(np.bincount(person))[-GROUPS_IN_A_RANGE * minimum :].sum() / len(training)
+        moved = np.sort(np.bincount(person))[-GROUPS_IN_A_RANGE * minimum :].sum() / max(len(training), 1)
         cost += min(float(moved), float(real[:on_axis][rare[:on_axis]].sum()))
     else:
         measure, distance = "total_variation", float(np.abs(gaps).sum() / 2)

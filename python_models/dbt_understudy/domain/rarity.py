@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dbt_understudy.domain.values import Ints
+from dbt_understudy.domain.values import Ints, Mask
 
 # Describing a range takes this many groups of `min_individuals`: one to hide each end, and one between them.
 GROUPS_IN_A_RANGE = 3
@@ -24,6 +24,15 @@ def holders(codes: Ints, person: Ints, size: int) -> Ints:
 def first_rows(person: Ints) -> Ints:
     """The position of each individual's first row, in row order."""
     return np.sort(np.unique(person, return_index=True)[1])
+
+
+def within_cap(person: Ints, minimum: int, rng: np.random.Generator) -> Mask:
+    """Leaves nobody more rows than the `minimum`th busiest individual has. The `prepare` macro does the same in SQL."""
+    counts = np.bincount(person)
+    order = np.lexsort((rng.random(len(person)), person))
+    rank = np.empty(len(person), dtype=np.int64)
+    rank[order] = np.arange(len(person)) - (np.cumsum(counts) - counts)[person[order]]
+    return np.asarray(rank < np.sort(counts)[-minimum])
 
 
 def can_be_shown(codes: Ints, person: Ints, *, on_axis: int, null: int, minimum: int) -> bool:

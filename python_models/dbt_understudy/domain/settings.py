@@ -33,6 +33,8 @@ class ModelSettings(Record):
     individual: str | None = None
     rows: Annotated[int, Field(ge=1, strict=True)] | None = None
     engine: Literal["gan"] = "gan"
+    where: str | None = None
+    rebalance: str | Annotated[dict[str, Share], Field(max_length=100)] | None = None
 
 
 class Marking(Record):

@@ -26,6 +26,11 @@ class Source:
     person: Ints
     training: Mask
     holdout: Mask
+    # The rows that the release is to resemble, where `where` or `rebalance` asks for other than all.
+    focus: Mask | None = None
+
+    def in_focus(self, part: Mask) -> Mask:
+        return part if self.focus is None else part & self.focus
 
 
 @dataclass(frozen=True)

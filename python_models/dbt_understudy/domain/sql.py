@@ -6,9 +6,10 @@ where pandas and Arrow each lose a few.
 
 import glob
 import re
+import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 import duckdb
 import pyarrow as pa
@@ -24,6 +25,7 @@ _KINDS: dict[Kind, str] = {
     "category": r"VARCHAR|BOOLEAN|UUID|TIME WITH TIME ZONE",
 }
 _ZONED = "TIMESTAMP WITH TIME ZONE"
+_thread = threading.local()
 
 
 def connect(path: str = ":memory:") -> duckdb.DuckDBPyConnection:
@@ -31,6 +33,13 @@ def connect(path: str = ":memory:") -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(path, config={"autoinstall_known_extensions": False})
     connection.execute("set enable_progress_bar = false; set TimeZone = 'UTC'")
     return connection
+
+
+def scratch() -> duckdb.DuckDBPyConnection:
+    """This thread's empty connection. Opening one costs more than most casts, and a wide table needs thousands."""
+    if not hasattr(_thread, "connection"):
+        _thread.connection = connect()
+    return cast(duckdb.DuckDBPyConnection, _thread.connection)
 
 
 def quote(name: str) -> str:

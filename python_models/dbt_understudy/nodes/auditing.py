@@ -29,12 +29,13 @@ def audit(session: Session, plan: Relation, prepared: Relation, generator: Relat
 
     def examine() -> pa.Table:
         text = as_text(candidate, types)
-        _, as_drawn = fitted.draw(inputs.plan.rows, inputs.rng("sample"))
-        findings = run_audit(source=inputs.source, candidate=text, as_drawn=as_drawn, rng=inputs.rng("audit"))
+        as_drawn = fitted.draw(inputs.plan.rows, inputs.rng("sample"), inputs.strata(fitted))
+        source = inputs.focused_source(fitted)
+        findings = run_audit(source=source, candidate=text, as_drawn=as_drawn, rng=inputs.rng("audit"))
         expected = inputs.plan.fingerprint(as_typed(session, inputs.sample(fitted)[0], types))
         return _table([*findings, _provenance(fingerprint == expected)])
 
-    findings, reused = cached(inputs.model, "audit", inputs.key("audit", inputs.plan.rows, fingerprint), examine)
+    findings, reused = cached(inputs.model, "audit", inputs.key("audit", inputs.plan.request, fingerprint), examine)
     write_last_audit(project(), inputs.plan.columns, inputs.plan.policy, findings.to_pylist())
     passed = findings["status"].to_pylist().count("pass")
     inputs.log(f"{passed:,} of {len(findings):,} findings pass{' (the audit is reused)' if reused else ''}")

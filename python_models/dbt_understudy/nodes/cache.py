@@ -7,15 +7,14 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
-from dbt_understudy.domain.digests import digest, folder_digest
+from dbt_understudy.domain.digests import digest
 from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.layout import LIBRARY
 from dbt_understudy.nodes.runtime import project
 
 
 def cached(model: str, step: str, key: str, compute: Callable[[], pa.Table]) -> tuple[pa.Table, bool]:
     """The step's result, and whether it was reused."""
-    path = project().private("cache", model, f"{step}-{digest([key, folder_digest(LIBRARY)])}.arrow")
+    path = project().private("cache", model, f"{step}-{digest(key)}.arrow")
     if path.exists():
         return pa.ipc.open_file(path.read_bytes()).read_all(), True
     table = compute()

@@ -8,7 +8,8 @@ from dbt_understudy.domain.sql import as_typed
 from dbt_understudy.nodes.cache import cached
 from dbt_understudy.nodes.inputs import Inputs
 from dbt_understudy.nodes.runtime import Relation, Session, node
-from dbt_understudy.synthesis.generator import fit_generator
+from dbt_understudy.synthesis.fitting import fit_generator
+from dbt_understudy.synthesis.storage import dump
 
 
 @node
@@ -21,7 +22,7 @@ def generator(session: Session, plan: Relation, prepared: Relation, profile: Rel
     def train() -> pa.Table:
         source = inputs.source
         inputs.log(f"training on {source.training.sum():,} rows, with {source.holdout.sum():,} held out for the audit")
-        blueprint, weights = fit_generator(source, inputs.rng("train"), inputs.log).dump()
+        blueprint, weights = dump(fit_generator(source, inputs.rng("train"), inputs.log, inputs.log))
         return pa.table({"key": [key], "blueprint": [blueprint], "weights": [weights]})
 
     stored, reused = cached(inputs.model, "generator", key, train)

@@ -1,5 +1,6 @@
 """What the generator, candidate and audit nodes share: the prepared rows, and keys and randomness tied to them."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dbt_understudy.audit.matches import RealRows
+from dbt_understudy.domain.conditions import Stratum, parse_strata, resembling
+from dbt_understudy.domain.digests import folder_digest
 from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.layout import LIBRARY
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.sql import as_text
@@ -15,6 +19,7 @@ from dbt_understudy.nodes.cache import cached
 from dbt_understudy.nodes.planning import Plan
 from dbt_understudy.nodes.runtime import Relation, log, only_row, project
 from dbt_understudy.synthesis.generator import Generator
+from dbt_understudy.synthesis.storage import restore
 
 _ORDER = "_understudy_row, _understudy_individual, _understudy_split"
 
@@ -32,8 +37,9 @@ class Inputs:
         self._data = summary["data"]
 
     def key(self, *purpose: object) -> str:
-        """Changes with the data, the column policy and the secret."""
-        return self._secret.derive(self._data, [column.model_dump() for column in self.plan.columns], *purpose)
+        """Changes with the data, the column policy, the library and the secret."""
+        policy = [column.model_dump() for column in self.plan.columns]
+        return self._secret.derive(self._data, policy, folder_digest(LIBRARY), *purpose)
 
     def rng(self, step: str) -> np.random.Generator:
         """Leaves the thresholds out, so that nudging one is no way to roll the dice again."""
@@ -59,23 +65,35 @@ class Inputs:
         stored = only_row(relation)
         if stored["key"] != self.key("generator"):
             raise self._stale("generator")
-        return Generator.load(stored["blueprint"], stored["weights"])
+        return restore(stored["blueprint"], stored["weights"], f"{self.model}__generator")
+
+    def strata(self, generator: Generator) -> list[Stratum]:
+        return parse_strata(self.plan.settings, self.plan.columns, generator.blueprint.classes, self.plan.place)
+
+    def focused_source(self, generator: Generator) -> Source:
+        strata = self.strata(generator)
+        if not strata[0].terms:
+            return self.source
+        focus = np.zeros(len(self.source.rows), dtype=bool)
+        for part in (self.source.training, self.source.holdout):
+            focus[part] = resembling(strata, self.source.rows.filter(part), self.rng("focus"))
+        return replace(self.source, focus=focus)
 
     def sample(self, generator: Generator) -> tuple[pa.Table, bool]:
         """The candidate's rows as text, and whether they were reused."""
 
         def draw() -> pa.Table:
-            real = RealRows(self.source)
-            batches = list(
-                generator.sample(self.plan.rows, self.rng("sample"), real.matches if real.demands_zero else None)
-            )
+            real, strata = RealRows(self.source), self.strata(generator)
+            reject = real.matches if real.demands_zero else None
+            training = self.source.rows.filter(self.source.training) if strata[0].terms else None
+            batches = list(generator.sample(self.plan.rows, self.rng("sample"), strata, reject=reject, real=training))
             if sum(map(len, batches)) < self.plan.rows:
                 raise UnderstudyError(
                     f"{self.plan.place}: nearly every row the generator draws equals a real one. Add more individuals."
                 )
             return pa.Table.from_batches(batches)
 
-        return cached(self.model, "candidate", self.key("candidate", self.plan.rows), draw)
+        return cached(self.model, "candidate", self.key("candidate", self.plan.request), draw)
 
     def _stale(self, step: str) -> UnderstudyError:
-        return UnderstudyError(f"{self.model}__{step} was built from other data or another config. Run `dbt build`.")
+        return UnderstudyError(f"{self.model}__{step} was built from other data, config or code. Run `dbt build`.")

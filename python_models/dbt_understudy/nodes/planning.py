@@ -11,7 +11,7 @@ from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
 from dbt_understudy.domain.files import holds
 from dbt_understudy.domain.layout import Layout
 from dbt_understudy.domain.secret import load_secret
-from dbt_understudy.domain.settings import Marking, Synced, parse, parse_marking
+from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, parse, parse_marking
 from dbt_understudy.domain.source import size_problems, types_of
 from dbt_understudy.domain.sql import published_type
 from dbt_understudy.nodes.runtime import Relation, Session, node, one_row, only_row, project
@@ -25,6 +25,7 @@ class Plan(Record):
     model: str
     place: str
     rows: int
+    settings: ModelSettings
     columns: list[ColumnPolicy]
     policy: str
     spec_fingerprint: str
@@ -38,6 +39,11 @@ class Plan(Record):
     @property
     def types(self) -> dict[str, str]:
         return types_of(self.columns)
+
+    @property
+    def request(self) -> object:
+        """Which rows are asked for. It changes the sample, but not the generator."""
+        return [self.rows, self.settings.where, str(self.settings.rebalance)]
 
     def fingerprint(self, rows: Relation) -> str:
         return str(only_row(rows.aggregate(f"{self.rows_fingerprint_sql} as fingerprint"))["fingerprint"])
@@ -66,6 +72,7 @@ def plan(session: Session, spec: Relation) -> Relation:
         model=marking.model,
         place=marking.place,
         rows=rows,
+        settings=marking.settings,
         columns=[decided[name] for name in types],
         policy=synced.policy,
         spec_fingerprint=row["spec_fingerprint"],

@@ -1,25 +1,19 @@
-"""Mode-specific normalisation (Xu et al. 2019): a value becomes a mode, and a position within that mode."""
+"""A column's protected distribution, and the way from a mode and a position back to a value."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.rarity import can_be_shown, holders
-from dbt_understudy.domain.values import Floats, Ints, Values, from_axis
-from dbt_understudy.synthesis.pieces import Piece, cut_axis, grid_step, on_grid
-
-ROWS_PER_BIN = 150
-MIN_BINS, MAX_BINS = 8, 48
-MAX_DISCRETE_VALUES = 100
-MAX_CATEGORY_MODES = 250
-OWN_MODE_SHARE = 0.01
+from dbt_understudy.domain.columns import Record
+from dbt_understudy.domain.values import Floats, Ints, Mask, from_axis, to_axis
+from dbt_understudy.synthesis.pieces import on_grid
+from dbt_understudy.synthesis.rhythm import Rhythm
 
 
 class Codec(Record):
-    """A column's protected distribution: pieces in order, grouped into modes.
+    """Pieces in order, grouped into modes. A piece is a label, or a span of the number line.
 
     The network has one further mode, numbered `modes`, for rare values. It has no pieces and is never decoded.
     """
@@ -34,106 +28,78 @@ class Codec(Record):
     rare_rows: int
     step: float
     bounds: tuple[float, float]
+    origin: int
+    is_nominal: bool
+    rhythm: Rhythm | None
 
     @property
     def modes(self) -> int:
         return len(self.starts)
 
-    @property
-    def mode_rows(self) -> Ints:
-        return np.add.reduceat(np.array(self.rows), self.starts)
+    @cached_property
+    def piece_rows(self) -> Floats:
+        return np.array(self.rows, dtype=np.float64)
 
-    @property
-    def has_positions(self) -> bool:
-        """Whether any ordered mode holds more than one value."""
-        ends = [*self.starts, len(self.rows)]
-        return ends[self.ordered_modes] > self.ordered_modes or any(self.spans)
+    @cached_property
+    def piece_mode(self) -> Ints:
+        return np.searchsorted(self.starts, np.arange(len(self.rows)), side="right") - 1
 
-    def decode(self, modes: Ints, positions: Floats) -> pa.Array:
-        rows = np.array(self.rows, dtype=np.float64)
+    @cached_property
+    def piece_labels(self) -> pa.Array:
+        return pa.array(self.labels, pa.string())
+
+    @cached_property
+    def is_span(self) -> Mask:
+        return np.array([span is not None for span in self.spans])
+
+    @cached_property
+    def mode_rows(self) -> Floats:
+        return self.by_mode(self.piece_rows)
+
+    @cached_property
+    def is_binned(self) -> Mask:
+        """Whether each mode is a stretch of amounts, and not one value or a set of labels."""
+        is_amount = (np.arange(self.modes) < self.ordered_modes) & (not self.is_nominal)
+        return np.asarray(is_amount & (self.by_mode(np.where(self.is_span, 2.0, 1.0)) > 1))
+
+    def by_mode(self, per_piece: Floats) -> Floats:
+        return np.add.reduceat(per_piece, self.starts)
+
+    def locate(self, modes: Ints, positions: Floats, weights: Floats | None = None) -> tuple[Ints, Floats]:
+        """Each cell's piece, and how far through it the cell lies. `weights` stand in for the pieces' rows."""
+        if len(self.rows) == self.modes:
+            return modes, positions
+        # A mode with no weight left is drawn from as if it were whole.
+        rows = self.piece_rows
+        if weights is not None:
+            rows = np.where(self.by_mode(weights)[self.piece_mode] > 0, weights, rows)
         edges = np.r_[0, np.cumsum(rows)]
-        at = edges[np.array(self.starts)[modes]] + np.clip(positions, 0, 1 - 1e-7) * self.mode_rows[modes]
+        at = edges[self.starts][modes] + np.clip(positions, 1e-7, 1 - 1e-7) * self.by_mode(rows)[modes]
         piece = np.searchsorted(edges, at, side="right") - 1
-        text = pa.array(self.labels, pa.string()).take(piece)
-        low, high = np.array([span or (np.nan, np.nan) for span in self.spans])[piece].T
-        spread = ~np.isnan(low)
+        return piece, (at - edges[piece]) / rows[piece]
+
+    def text(self, piece: Ints, share: Floats) -> pa.Array:
+        text, spread = self.piece_labels.take(piece), self.is_span[piece]
         if not spread.any():
             return text
-        share = ((at - edges[piece]) / rows[piece])[spread]
-        numbers = np.clip(on_grid(low[spread] * (1 - share) + high[spread] * share, self.step), *self.bounds)
-        return pc.replace_with_mask(text, pa.array(spread), from_axis(numbers, self.data_type))
+        (low, high), share = self._ends[:, piece[spread]], share[spread]
+        numbers = self.rhythm.between(low, high, share, self.step) if self.rhythm else low * (1 - share) + high * share
+        numbers = np.clip(on_grid(numbers, self.step), *self.bounds)
+        return pc.replace_with_mask(text, pa.array(spread), from_axis(numbers, self.data_type, self.origin))
 
+    def count_modes(self, text: pa.ChunkedArray) -> Floats:
+        """How many of these values fall in each mode. Rare labels fall in none."""
+        named = np.flatnonzero(~self.is_span)
+        found = pc.index_in(text, value_set=self.piece_labels.take(named), skip_nulls=False)
+        pieces = [named[found.drop_null().to_numpy()]]
+        if self.ordered_modes:
+            ordered = np.flatnonzero(self.piece_mode < self.ordered_modes)
+            lows, points = self._ends[0, ordered], ordered[~self.is_span[ordered]]
+            lows[points] = to_axis(self.piece_labels.take(points), self.data_type, self.origin)
+            numbers = to_axis(text.filter(pc.is_null(found)).drop_null(), self.data_type, self.origin)
+            pieces.append(np.searchsorted(lows[1:], numbers[np.isfinite(numbers)], side="right"))
+        return np.bincount(self.piece_mode[np.concatenate(pieces)], minlength=self.modes).astype(np.float64)
 
-@dataclass(frozen=True)
-class Encoded:
-    codec: Codec
-    modes: Ints
-    positions: Floats
-
-
-def encode(values: Values, person: Ints, column: ColumnPolicy, rng: np.random.Generator) -> Encoded:
-    minimum, codes, on_axis = column.min_individuals, values.codes, len(values.axis)
-    if not can_be_shown(codes, person, on_axis=on_axis, null=values.null, minimum=minimum):
-        values = Values(np.zeros_like(codes), pa.nulls(1, pa.string()), np.empty(0))
-        codes, on_axis, minimum = values.codes, 0, 0
-
-    step = grid_step(values.axis, column.data_type)
-    piece_of = np.full(len(values.labels), -1)
-    pieces, piece_of[:on_axis] = cut_axis(values, person, minimum, step) if on_axis else ([], piece_of[:0])
-    ordered = len(pieces)
-
-    # Categories, NaN, infinities and NULL are kept if common, commonest first and NULL last.
-    held = holders(codes, person, len(values.labels))
-    labels = on_axis + np.argsort(-held[on_axis : values.null], kind="stable")
-    kept = np.r_[labels, values.null][held[np.r_[labels, values.null]] >= minimum]
-    piece_of[kept] = ordered + np.arange(len(kept))
-    pieces += [Piece(0, 0, code) for code in kept.tolist()]
-    has_null = piece_of[values.null] >= 0
-
-    piece = piece_of[codes]
-    rows = np.bincount(piece[piece >= 0], minlength=len(pieces))
-    starts = _group(pieces[:ordered], rows[:ordered])
-    ordered_modes = len(starts)
-    # Past the cap, categories share one mode and are drawn within it by frequency.
-    starts += range(ordered, min(len(pieces) - has_null, ordered + MAX_CATEGORY_MODES))
-    starts += [len(pieces) - 1] * int(has_null)
-
-    codec = Codec(
-        data_type=column.data_type,
-        labels=values.labels.take(pa.array([p.code for p in pieces], pa.int64())).to_pylist(),
-        spans=[(p.low, p.high) if p.code is None else None for p in pieces],
-        rows=rows.tolist(),
-        starts=starts,
-        ordered_modes=ordered_modes,
-        null_mode=len(starts) - 1 if has_null else None,
-        rare_rows=int((piece < 0).sum()),
-        step=step,
-        bounds=(pieces[0].low, pieces[ordered - 1].high) if ordered else (0, 0),
-    )
-    mode = np.where(piece < 0, codec.modes, np.searchsorted(starts, piece, side="right") - 1)
-    return Encoded(codec, mode, _positions(codes, mode, rng))
-
-
-def _group(pieces: list[Piece], rows: Ints) -> list[int]:
-    """The first piece of each ordered mode: quantile bins, and a mode of its own for each heavy value."""
-    if len(pieces) <= MAX_DISCRETE_VALUES and all(piece.code is not None for piece in pieces):
-        return list(range(len(pieces)))
-    total = int(rows.sum())
-    per_bin = total / np.clip(total // ROWS_PER_BIN, MIN_BINS, MAX_BINS)
-    starts, filled = [], np.inf
-    for index, (piece, count) in enumerate(zip(pieces, rows, strict=True)):
-        alone = piece.code is not None and count >= OWN_MODE_SHARE * total
-        if count and (alone or filled + count / 2 > per_bin):
-            starts.append(index)
-            filled = 0
-        filled += np.inf if alone else count
-    return [0, *starts[1:]]
-
-
-def _positions(codes: Ints, mode: Ints, rng: np.random.Generator) -> Floats:
-    """Each row's rank within its mode, ties broken at random, so that positions are uniform on (0, 1)."""
-    order = np.lexsort((rng.random(len(codes)), codes, mode))
-    sizes = np.bincount(mode)
-    rank = np.empty(len(codes))
-    rank[order] = np.arange(len(codes))
-    return np.asarray((rank - (np.cumsum(sizes) - sizes)[mode] + 0.5) / sizes[mode])
+    @cached_property
+    def _ends(self) -> Floats:
+        return np.array([span or (np.nan, np.nan) for span in self.spans]).T

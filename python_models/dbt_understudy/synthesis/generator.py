@@ -1,113 +1,125 @@
-"""A fitted generator: protected codecs, stand-ins for identifiers, and the GAN's weights."""
+"""A fitted generator, and sampling from it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import safetensors.numpy
 from numpy.typing import NDArray
 
-from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.source import Source
-from dbt_understudy.domain.values import Ints, Mask, index_values
-from dbt_understudy.synthesis.codec import Codec, encode
-from dbt_understudy.synthesis.identifiers import StandIns, draw_stand_ins, fit_stand_ins
+from dbt_understudy.domain.conditions import Stratum, apportion
+from dbt_understudy.domain.values import Ints, Mask
+from dbt_understudy.synthesis.blueprint import Blueprint
+from dbt_understudy.synthesis.conditioning import allowed_pieces, too_rare
+from dbt_understudy.synthesis.identifiers import draw_stand_ins
 from dbt_understudy.synthesis.thresholds import Bound, select
 
-Log = Callable[[str], None]
+if TYPE_CHECKING:
+    from dbt_understudy.synthesis.gan.engine import Gan
+
+Reject = Callable[[pa.Table], Mask]
+EVERYONE = (Stratum(),)
 # Further draws, as multiples of the rows wanted. The first covers rejected rows; the others, columns out of bounds.
 TOP_UPS = (0.05, 2, 4)
+# A condition that fewer of its own draws meet is narrower than what the generator knows.
+MIN_SHARE_MET = 0.005
+MIN_CONDITIONED_ROWS = 2_000
 BATCH_ROWS = 100_000
-
-
-class Blueprint(Record):
-    """Everything about a generator but its weights. It holds no private value."""
-
-    format: Literal[1] = 1
-    columns: list[ColumnPolicy]
-    codecs: list[Codec]
-    stand_ins: dict[str, StandIns]
 
 
 @dataclass(frozen=True)
 class Generator:
     blueprint: Blueprint
-    weights: dict[str, NDArray[np.float32]]
+    weights: Mapping[str, NDArray[Any]]
 
-    def dump(self) -> tuple[str, bytes]:
-        return self.blueprint.model_dump_json(), safetensors.numpy.save(self.weights)
+    @cached_property
+    def gan(self) -> "Gan":
+        from dbt_understudy.synthesis.gan.engine import Gan
 
-    @classmethod
-    def load(cls, blueprint: str, weights: bytes) -> "Generator":
-        return cls(Blueprint.model_validate_json(blueprint), safetensors.numpy.load(weights))
+        return Gan(self.blueprint, self.weights)
 
-    def draw(self, rows: int, rng: np.random.Generator) -> tuple[Ints, pa.Table]:
-        """Rows as the GAN gives them, with their modes. An identifier's column says only whether it is present."""
-        from dbt_understudy.synthesis.gan.engine import draw
-
-        codecs = self.blueprint.codecs
-        modes, positions = draw(self.weights, codecs, rows, rng)
-        text = [codec.decode(modes[:, j], positions[:, j]) for j, codec in enumerate(codecs)]
-        return modes, pa.table(text, names=[column.column for column in self.blueprint.columns])
+    def draw(self, rows: int, rng: np.random.Generator, strata: Sequence[Stratum] = EVERYONE) -> pa.Table:
+        """Rows as the GAN gives them. An identifier's column says only whether it is present."""
+        sizes = zip(strata, apportion(strata, rows).tolist(), strict=True)
+        return pa.concat_tables(self._draw(size, stratum, rng)[1] for stratum, size in sizes if size)
 
     def sample(
-        self, rows: int, rng: np.random.Generator, reject: Callable[[pa.Table], Mask] | None = None
+        self,
+        rows: int,
+        rng: np.random.Generator,
+        strata: Sequence[Stratum] = EVERYONE,
+        *,
+        reject: Reject | None = None,
+        real: pa.Table | None = None,
     ) -> Iterator[pa.RecordBatch]:
-        """Finished rows as text, each column within its threshold if the pool allows. The audit has the last word."""
-        columns = self.blueprint.columns
-        bounds = [Bound(codec, c.max_ks, rows) for codec, c in zip(self.blueprint.codecs, columns, strict=True)]
-        pool_modes, pool_text = [], []
-        for size in (rows, *(int(rows * share) + 50 for share in TOP_UPS)):
-            modes, text = self.draw(size, rng)
-            keep = ~reject(text) if reject else np.ones(size, dtype=bool)
-            pool_modes.append(modes[keep])
-            pool_text.append(text.filter(keep))
-            pool = np.concatenate(pool_modes)
-            chosen, met = select(pool, bounds, rows, rng) if len(pool) >= rows else (np.arange(len(pool)), False)
-            if met:
-                break
+        """Finished rows as text, each column within its threshold if the pool allows. The audit has the last word.
 
-        table = pa.concat_tables(pool_text).take(chosen)
+        Under a condition, thresholds apply only with the `real` rows to measure from.
+        """
+        sizes = zip(strata, apportion(strata, rows).tolist(), strict=True)
+        table = pa.concat_tables(self._select(size, stratum, rng, reject, real) for stratum, size in sizes if size)
+        table = table.take(rng.permutation(len(table))) if len(strata) > 1 else table
         finished = [
             draw_stand_ins(self.blueprint.stand_ins[c.column], c, pc.is_valid(text).to_numpy(), rng)
             if c.is_replaced
             else text
-            for c, text in zip(columns, table.columns, strict=True)
+            for c, text in zip(self.blueprint.columns, table.columns, strict=True)
         ]
         yield from pa.table(finished, names=table.column_names).to_batches(BATCH_ROWS)
 
+    def _select(
+        self, rows: int, stratum: Stratum, rng: np.random.Generator, reject: Reject | None, real: pa.Table | None
+    ) -> pa.Table:
+        group = real.filter(stratum.holds(real)) if stratum.terms and real is not None else None
+        bounded = [
+            j
+            for j, column in enumerate(self.blueprint.columns)
+            if not stratum.terms or (group is not None and column.treatment == "synthesise")
+        ]
+        bounds = [
+            Bound(self.blueprint.codecs[j], self.blueprint.columns[j].max_ks, rows, None if group is None else group[j])
+            for j in bounded
+        ]
+        pool_modes, pool_text = [], []
+        for size in (rows, *(int(rows * share) + 50 for share in TOP_UPS)):
+            modes, text = self._draw(size, stratum, rng)
+            keep = np.flatnonzero(~reject(text)) if reject else np.arange(size)
+            pool_modes.append(modes[bounded].take(keep, axis=1))
+            pool_text.append(text.take(keep) if reject else text)
+            pool = np.concatenate(pool_modes, axis=1)
+            enough = pool.shape[1] >= rows
+            chosen, met = select(pool, bounds, rows, rng) if enough else (np.arange(pool.shape[1]), False)
+            if met:
+                break
+        table = pa.concat_tables(pool_text)
+        return table if len(table) == len(chosen) else table.take(chosen)
 
-def fit_generator(source: Source, rng: np.random.Generator, log: Log) -> Generator:
-    from dbt_understudy.synthesis.gan.engine import train
-
-    rows, person = source.rows.filter(source.training), source.person[source.training]
-    stand_ins = {c.column: fit_stand_ins(source.rows[c.column], c) for c in source.columns if c.is_replaced}
-    encoded = []
-    for column in source.columns:
-        text, data_type = rows[column.column], column.data_type
-        if column.treatment != "synthesise":
-            shown = pc.and_(pc.is_valid(text), column.is_replaced)
-            text, data_type = pc.if_else(shown, "present", pa.scalar(None, pa.string())), "VARCHAR"
-        encoded.append(encode(index_values(text, data_type), person, column, rng))
-        if notice := _notice(column, encoded[-1].codec, had_values=rows[column.column].null_count < len(rows)):
-            log(f'"{column.column}" {notice}')
-
-    blueprint = Blueprint(columns=list(source.columns), codecs=[e.codec for e in encoded], stand_ins=stand_ins)
-    return Generator(blueprint, train(encoded, person, rng, log))
-
-
-def _notice(column: ColumnPolicy, codec: Codec, had_values: bool) -> str | None:
-    """What the user should know that protection did to a column."""
-    if column.treatment == "withhold":
-        return "will be NULL: nested, JSON and binary values are never passed through."
-    if had_values and codec.modes == 1 and codec.null_mode == 0:
-        return f"will be NULL: too few individuals hold its values (level {column.sensitivity})."
-    if (share := codec.rare_rows / (codec.rare_rows + sum(codec.rows))) >= 0.05:
-        return (
-            f"has a value held by fewer than {column.min_individuals} individuals in {share:.0%} of rows; "
-            "those are redrawn from its common values."
-        )
-    return None
+    def _draw(self, rows: int, stratum: Stratum, rng: np.random.Generator) -> tuple[Ints, pa.Table]:
+        blueprint = self.blueprint
+        if not stratum.terms:
+            return blueprint.decode(*self.gan.draw(rows, {}, rng)[:2], {})
+        allowed, codecs = allowed_pieces(blueprint, stratum), blueprint.codecs
+        shares = {
+            j: codecs[j].by_mode(codecs[j].piece_rows * own) / np.maximum(codecs[j].mode_rows, 1)
+            for j, own in allowed.items()
+        }
+        named = {term.column for term in stratum.terms}
+        minimum = max(column.min_individuals for column in blueprint.columns if column.column in named)
+        parts, found, share_met = [], 0, 1.0
+        while found < rows:
+            size = max(min(int(1.02 * (rows - found) / share_met), 4 * rows), MIN_CONDITIONED_ROWS)
+            modes, positions, chance = self.gan.draw(size, shares, rng)
+            modes, text = blueprint.decode(modes, positions, allowed)
+            # A span can lie across the edge of a condition.
+            met = stratum.holds(text)
+            found, share_met = found + int(met.sum()), float(met.mean())
+            expected = chance * share_met * (sum(codecs[0].rows) + codecs[0].rare_rows)
+            if share_met < MIN_SHARE_MET or (len(named) > 1 and expected < minimum):
+                raise too_rare(stratum, "as a whole", minimum)
+            parts.append((modes[:, met], text.filter(met)))
+        return np.concatenate([part[0] for part in parts], axis=1)[:, :rows], pa.concat_tables(
+            part[1] for part in parts
+        )[:rows]

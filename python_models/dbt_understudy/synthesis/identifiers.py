@@ -4,51 +4,68 @@ Codes come from a range or prefix that no real value is in. Skipping over real v
 """
 
 import itertools
+import math
 import re
-import uuid
-from collections.abc import Callable
 from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from faker import Faker
+from pydantic import Field
 
 from dbt_understudy.domain.columns import ColumnPolicy, Record
 from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.rarity import first_rows
 from dbt_understudy.domain.sql import is_ordered, kind_of
-from dbt_understudy.domain.values import Mask, from_axis, to_axis
+from dbt_understudy.domain.values import Floats, Ints, Mask, from_axis, to_axis
+from dbt_understudy.synthesis.formats import MIN_FREE_SHARE, Format, fit_formats
+from dbt_understudy.synthesis.names import draw_names
 
 _INTEGER_BITS = {"TINYINT": 8, "SMALLINT": 16, "INTEGER": 32, "BIGINT": 64, "HUGEINT": 128}
 _TIME_UNITS = {"DATE": 1.0, "TIME": 1.0, "INTERVAL": 1e6}
 _CEILINGS = {"FLOAT": 2**24, "DOUBLE": 2**53, "DATE": 2**30, "TIME": 86_400 * 10**6}
-_MAX_NAMES = 20_000
+FORMAT_SAMPLE = 5_000
 
 
 class StandIns(Record):
-    """All that is kept about an identifying column: how often values repeat, and where they are not."""
+    """All that is kept about an identifying column: how often values repeat, their form, and where they are not."""
 
     distinct_share: float
-    reserved_prefix: int = 0
+    # Text takes one of these formats. With none, it carries the marker of this number.
+    formats: list[Format] = Field(default_factory=list)
+    marker: int = 0
+    # Numbers come from this block, as a start and a size. Past it, they have more digits than any real one.
+    block: tuple[int, int] = (0, 0)
     magnitude: int = 0
     has_negatives: bool = False
 
 
-def fit_stand_ins(real: pa.ChunkedArray, column: ColumnPolicy) -> StandIns:
+def fit_stand_ins(real: pa.ChunkedArray, person: Ints, column: ColumnPolicy, rng: np.random.Generator) -> StandIns:
     distinct = pc.unique(real).drop_null()
     share = len(distinct) / max(len(real) - real.null_count, 1)
     if is_ordered(column.data_type):
         axis = to_axis(distinct, column.data_type) / _unit(column.data_type)
         axis = axis[np.isfinite(axis)]
-        digits = len(str(int(np.abs(axis).max(initial=0))))
-        return StandIns(distinct_share=share, magnitude=digits, has_negatives=bool((axis < 0).any()))
+        return StandIns(
+            distinct_share=share,
+            block=_free_block(axis, column, rng),
+            magnitude=len(str(int(np.abs(axis).max(initial=0)))),
+            has_negatives=bool((axis < 0).any()),
+        )
+    if column.treatment in ("fake_code", "fake_phone") and column.data_type in ("VARCHAR", "UUID"):
+        held = rng.permutation(np.flatnonzero(pc.is_valid(real).to_numpy()))
+        sample = pc.unique(real.take(held[first_rows(person[held])]))[:FORMAT_SAMPLE].to_pylist()
+        formats = fit_formats(sample, distinct, column.min_individuals, rng)
+        # A UUID cannot widen, so it needs room for any number of rows.
+        if formats and (column.data_type == "VARCHAR" or formats[0].room > 2**40):
+            return StandIns(distinct_share=share, formats=formats)
     # The first choice is taken only where the source is itself synthetic.
     free = next(
         attempt
         for attempt in itertools.count()
         if not pc.any(pc.match_substring(distinct, _marker(column, attempt), ignore_case=True)).as_py()
     )
-    return StandIns(distinct_share=share, reserved_prefix=free)
+    return StandIns(distinct_share=share, marker=free)
 
 
 def draw_stand_ins(stand_ins: StandIns, column: ColumnPolicy, present: Mask, rng: np.random.Generator) -> pa.Array:
@@ -73,35 +90,48 @@ def _marker(column: ColumnPolicy, attempt: int) -> str:
 def _texts(stand_ins: StandIns, column: ColumnPolicy, count: int, rng: np.random.Generator) -> list[str]:
     if column.data_type not in ("VARCHAR", "UUID"):
         raise _no_room(column)
-    marker, width = _marker(column, stand_ins.reserved_prefix), len(str(count))
+    if stand_ins.formats:
+        shares = np.array([own.share for own in stand_ins.formats])
+        sizes = rng.multinomial(count, shares / shares.sum()).tolist()
+        return [code for own, size in zip(stand_ins.formats, sizes, strict=True) for code in own.draw(size, rng)]
+
+    marker, width = _marker(column, stand_ins.marker), len(str(count))
     serials = range(1, count + 1)
     if column.data_type == "UUID":
-        return [str(uuid.UUID(f"{marker}8000{serial:012x}")) for serial in serials]
+        return [f"{marker}8000-{serial:012x}" for serial in serials]
     if column.treatment == "fake_phone":
         return [f"{marker}{100_000_000 + serial}" for serial in serials]
     if column.treatment == "fake_text":
         return [f"{marker}{serial:0{width}d} (text withheld)" for serial in serials]
     if column.treatment == "fake_code":
         return [f"{marker}{serial:0{width}d}" for serial in serials]
-
-    fake = Faker("en_US", use_weighting=False)
-    fake.seed_instance(int(rng.integers(2**63)))
-    makers: dict[str, Callable[[], str]] = {
-        "fake_first_name": fake.first_name,
-        "fake_last_name": fake.last_name,
-        # The initial keeps a made-up name from being a common real one.
-        "fake_full_name": lambda: f"{fake.first_name()} {fake.random_uppercase_letter()}. {fake.last_name()}",
-        "fake_address": fake.street_address,
-        "fake_email": lambda: f"{fake.first_name()}.{fake.last_name()}".lower(),
-    }
-    names = itertools.cycle([makers[column.treatment]() for _ in range(min(count, _MAX_NAMES))])
+    names = enumerate(draw_names(column.treatment, count, rng), start=1)
     if column.treatment == "fake_email":
-        return [f"{next(names)}{serial}{marker}" for serial in serials]
-    return [f"{next(names)} {marker}{serial}" if column.is_key else next(names) for serial in serials]
+        return [f"{name}{serial}{marker}" for serial, name in names]
+    return [f"{name} {marker}{serial}" if column.is_key else name for serial, name in names]
 
 
-def _numbers(stand_ins: StandIns, column: ColumnPolicy, count: int, _: np.random.Generator) -> list[str]:
-    """Numbers with one more digit than any real one or, where the type cannot hold those, negative numbers."""
+def _free_block(axis: Floats, column: ColumnPolicy, rng: np.random.Generator) -> tuple[int, int]:
+    """A random run of numbers as long as most real ones, with none of them in it, if such runs are plentiful."""
+    if kind_of(column.data_type) not in ("integer", "fraction") or len(axis) < column.min_individuals:
+        return 0, 0
+    low = 10 ** (len(str(int(abs(np.median(axis))))) - 1)
+    # Blocks are far longer than a double's error, and that error is allowed for at their edges.
+    size = max(10 ** math.ceil(math.log10(len(axis))), low // 10**6)
+    blocks = range(-(-low // size), min(10 * low, _ceiling(column.data_type)) // size)
+    taken = {int(block) for error in (-1e-15, 1e-15) for block in np.unique(axis * (1 + error) // size)}
+    if not blocks or sum(block in blocks for block in taken) > (1 - MIN_FREE_SHARE) * len(blocks):
+        return 0, 0
+    while (block := blocks[rng.integers(len(blocks))]) in taken:
+        pass
+    return block * size, size
+
+
+def _numbers(stand_ins: StandIns, column: ColumnPolicy, count: int, rng: np.random.Generator) -> list[str]:
+    """From the free block; else with one more digit than any real number; else, if the type is too small, negative."""
+    start, size = stand_ins.block
+    if count <= size:
+        return [str(start + offset) for offset in rng.choice(min(size, 2**62), count, replace=False).tolist()]
     first, ceiling = 10**stand_ins.magnitude + 1, _ceiling(column.data_type)
     signed = not column.data_type.startswith("U") and column.data_type != "TIME"
     if first + count - 1 <= ceiling:

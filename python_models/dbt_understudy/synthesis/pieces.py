@@ -13,8 +13,9 @@ import numpy as np
 from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, first_rows, holdings
 from dbt_understudy.domain.sql import kind_of
 from dbt_understudy.domain.values import Floats, Ints, Values
+from dbt_understudy.synthesis.codes import CodeSet
 
-MAX_POINTS = 2_000
+MAX_POINTS, MAX_CODES = 2_000, 50_000
 KNOTS_PER_COLUMN = 256
 _MICROSECONDS = [86_400e6, 3_600e6, 60e6, 1e6, 1e3]
 
@@ -29,9 +30,12 @@ class Piece:
 def grid_step(axis: Floats, data_type: str) -> float:
     """The coarsest unit that nearly all values are whole multiples of: cents, hundreds, days. 0 if there is none."""
     kind = kind_of(data_type)
-    steps = {"date": [], "time": _MICROSECONDS}.get(kind, [10.0**e for e in range(6, -10, -1)])
+    digits = int(math.log10(np.abs(axis).max(initial=1)))
+    steps = {"date": [], "time": _MICROSECONDS}.get(kind, [10.0**e for e in range(digits, -10, -1)])
+    # Values are sorted, so this is an even sample of them.
+    numbers = axis[axis != 0][:: len(axis) // 10_000 + 1]
     for step in steps:
-        units = axis[axis != 0] / step
+        units = numbers / step
         whole = np.isclose(units, np.round(units), rtol=1e-13, atol=0)
         if len(units) and whole.mean() >= 0.95:
             return step
@@ -58,16 +62,17 @@ def roundest(low: float, high: float, step: float) -> float:
     return low / 2 + high / 2
 
 
-def cut_axis(values: Values, person: Ints, minimum: int, step: float) -> tuple[list[Piece], Ints]:
+def cut_axis(values: Values, person: Ints, minimum: int, step: float, code_set: CodeSet) -> tuple[list[Piece], Ints]:
     """The pieces in order, and the piece of each value on the number line. No pieces if too few hold any."""
     axis = values.axis
     placed = values.codes < len(axis)
     code, holder = holdings(values.codes[placed], person[placed])
     held = np.bincount(code, minlength=len(axis))
-    commonest = np.argsort(-held, kind="stable")[:MAX_POINTS]
+    commonest = np.argsort(-held, kind="stable")[: MAX_CODES if code_set.is_closed else MAX_POINTS]
     points = np.sort(commonest[held[commonest] >= minimum])
     stride = max(minimum, len(code) // KNOTS_PER_COLUMN)
 
+    common = axis[points]
     pieces: list[Piece] = []
     piece_of = np.full(len(axis), -1)
     for before, after in pairwise([-1, *points.tolist(), len(axis)]):
@@ -75,11 +80,13 @@ def cut_axis(values: Values, person: Ints, minimum: int, step: float) -> tuple[l
         below = axis[before] if before >= 0 else -np.inf
         above = axis[after] if after < len(axis) else np.inf
         between = axis[before + 1 : after]
-        if knots := _knots(axis[code[run]], holder[run], (below, above), minimum, stride, step):
+        uncommon = axis[code[run]]
+        described = len(uncommon) >= minimum and not code_set.leaves_out(uncommon, common)
+        if described and (knots := _knots(uncommon, holder[run], (below, above), minimum, stride, step)):
             piece_of[before + 1 : after] = len(pieces) + np.searchsorted(knots[1:-1], between, side="right")
             pieces += [Piece(low, high) for low, high in pairwise(knots)]
         elif len(points):
-            # Too few to describe: each value moves to the nearer of its common neighbours.
+            # Too few to describe, or codes: each value moves to the nearer of its common neighbours.
             piece_of[before + 1 : after] = len(pieces) - (between - below <= above - between)
         if after < len(axis):
             piece_of[after] = len(pieces)
@@ -112,5 +119,8 @@ def _knots(
     doubling = minimum * 2 ** np.arange(1, int(math.log2(stride / minimum)) + 1)
     ranks = np.r_[doubling, np.arange(stride, len(run) - stride + 1, stride), len(run) - doubling]
     starts = ranks[(ranks >= minimum) & (ranks <= len(run) - minimum)] - minimum // 2
-    inner = {roundest(run[start], run[start + minimum - 1], step) for start in starts}
+    # A window holds `minimum` individuals, however many values each of them has.
+    length = minimum * int(np.bincount(holder).max()) if len(firsts) < len(holder) else minimum
+    windows = ((start, first_rows(holder[start : start + length])) for start in starts)
+    inner = {roundest(run[at], run[at + new[minimum - 1]], step) for at, new in windows if len(new) >= minimum}
     return [low, *sorted(knot for knot in inner if low < knot < high), high]

@@ -1,8 +1,9 @@
-"""Trains and runs the two networks. Arrays go in and come out, so torch stays inside this package."""
+"""Trains and runs the networks. Arrays go in and come out, so torch stays inside this package."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,76 +11,118 @@ from numpy.typing import NDArray
 from torch import nn
 
 from dbt_understudy.domain.values import Floats, Ints
-from dbt_understudy.synthesis.codec import Codec, Encoded
+from dbt_understudy.synthesis.blueprint import Blueprint
+from dbt_understudy.synthesis.encoding import Encoded
+from dbt_understudy.synthesis.gan.drawing import Conditions, Drawer
+from dbt_understudy.synthesis.gan.game import Board, find_contrasts, new_refiner, play, refine
 from dbt_understudy.synthesis.gan.modes import ModeNetwork
-from dbt_understudy.synthesis.gan.positions import PositionNetwork, play
+from dbt_understudy.synthesis.gan.order import arrange, sections
 from dbt_understudy.synthesis.gan.warmup import CHECK_ROWS, warm_up
+from dbt_understudy.synthesis.links import ANY
 
 VALIDATION_SHARE = 0.08
-CHUNK_ROWS = 4_096
-RECENTRING_ROWS = 20_000
+CHUNK_ROWS = 2_048
+# The first rows drawn under a condition settle its weights, so they must be many.
+PILOT_ROWS = 16_384
+POOL_ROWS = 20_000
+GAME_ROWS = 100_000
 
+Weights = Mapping[str, NDArray[Any]]
 _torch_lock = threading.Lock()
 
 
-class Networks(nn.Module):
-    def __init__(self, codecs: Sequence[Codec], rng: torch.Generator) -> None:
-        super().__init__()
-        self.modes = ModeNetwork(codecs, rng)
-        self.positions = PositionNetwork(codecs, rng) if any(codec.has_positions for codec in codecs) else None
+class Gan:
+    """A trained generator, ready to draw."""
+
+    def __init__(self, blueprint: Blueprint, weights: Weights) -> None:
+        tensors = {name: torch.tensor(array) for name, array in weights.items()}
+        self._columns, self._refiners, unused = len(blueprint.codecs), [], torch.Generator()
+        with _alone(), torch.no_grad():
+            numbers = range(len(sections(self._columns)))
+            plans = [(tensors[f"modes.{n}.order"], tensors[f"modes.{n}.mix"]) for n in numbers]
+            network = ModeNetwork(blueprint.codecs, plans, unused)
+            _restore(network, tensors, "modes.")
+            self._drawer = Drawer(network, blueprint.codecs, blueprint.links, tensors["odds"])
+            for n, board in enumerate(_boards(blueprint)):
+                refiner = new_refiner(board, tensors[f"refiner.{n}.contrasts"], unused)
+                _restore(refiner, tensors, f"refiner.{n}.")
+                self._refiners.append((refiner, board))
+
+    def draw(self, rows: int, allowed: Mapping[int, Floats], rng: np.random.Generator) -> tuple[Ints, Floats, float]:
+        """Modes and positions, with a row for each column, and the chance that a free row meets the conditions."""
+        conditions, torch_rng, drawn = Conditions(allowed), _torch_rng(rng), 0
+        chunks: list[torch.Tensor] = []
+        with _alone(), torch.no_grad():
+            while drawn < rows:
+                size = (CHUNK_ROWS if chunks else PILOT_ROWS) if allowed else min(CHUNK_ROWS, rows - drawn)
+                chunks.append(self._drawer.draw(size, conditions, torch_rng))
+                drawn += chunks[-1].shape[1]
+            modes = torch.cat(chunks, dim=1).numpy()
+            # Copies of one beginning lie side by side.
+            modes = modes.take(rng.permutation(drawn)[:rows], axis=1) if allowed else modes
+            positions = rng.random(modes.shape)
+            for refiner, board in self._refiners:
+                refine(refiner, board, modes, positions)
+        return modes, positions, conditions.chance
 
 
 def train(
-    encoded: Sequence[Encoded], person: Ints, rng: np.random.Generator, log: Callable[[str], None]
-) -> dict[str, NDArray[np.float32]]:
-    codecs = [column.codec for column in encoded]
-    modes = torch.from_numpy(np.column_stack([column.modes for column in encoded]))
-    positions = torch.from_numpy(np.column_stack([column.positions for column in encoded])).float()
+    blueprint: Blueprint, encoded: Sequence[Encoded], person: Ints, rng: np.random.Generator, log: Callable[[str], None]
+) -> Weights:
+    modes = torch.from_numpy(np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"))
     people = rng.permutation(np.unique(person))
     share = min(VALIDATION_SHARE, CHECK_ROWS / len(person))
     unseen = torch.from_numpy(np.isin(person, people[: max(1, int(share * len(people)))]))
-    with _alone(rng) as torch_rng:
-        networks = Networks(codecs, torch_rng)
-        warm_up(networks.modes, modes[~unseen], modes[unseen], torch_rng, log)
-        networks.modes.draw(min(RECENTRING_ROWS, 4 * len(modes)), torch_rng, recentre=True)
-        if networks.positions:
-            play(networks.positions, codecs, modes, positions, torch_rng, log)
-    return {name: tensor.numpy() for name, tensor in networks.state_dict().items()}
+    torch_rng, game_rows = _torch_rng(rng), rng.permutation(len(person))[:GAME_ROWS]
+    with _alone():
+        plans = []
+        for columns in sections(len(encoded)):
+            order, mix = arrange([encoded[j] for j in columns], rng)
+            plans.append((torch.from_numpy(columns[order]), torch.from_numpy(mix)))
+        network = ModeNetwork(blueprint.codecs, plans, torch_rng)
+        warm_up(network, modes[:, ~unseen], modes[:, unseen], torch_rng, log)
+        tensors = network.state_dict(prefix="modes.")
+        tensors["odds"] = torch.zeros(sum(codec.modes + 1 for codec in blueprint.codecs))
+        with torch.no_grad():
+            drawer = Drawer(network, blueprint.codecs, blueprint.links, tensors["odds"])
+            pool = drawer.draw(min(POOL_ROWS, 4 * len(person)), Conditions({}), torch_rng, recentre=True).numpy()
+
+        real = modes.numpy()[:, game_rows], np.stack([column.positions[game_rows] for column in encoded])
+        drawn, boards = (pool, rng.random(pool.shape)), _boards(blueprint)
+        for n, board in enumerate(boards):
+            refiner = new_refiner(board, find_contrasts(board.read(*real)[1]), torch_rng)
+            loss = play(refiner, board, real, drawn, torch_rng)
+            log(f"adversarial game {n + 1} of {len(boards)}: discriminator loss {loss:.2f}")
+            tensors |= refiner.state_dict(prefix=f"refiner.{n}.")
+    return {name: tensor.contiguous().numpy() for name, tensor in tensors.items()}
 
 
-def draw(
-    weights: Mapping[str, NDArray[np.float32]], codecs: Sequence[Codec], rows: int, rng: np.random.Generator
-) -> tuple[Ints, Floats]:
-    modes = np.empty((rows, len(codecs)), dtype=np.int64)
-    positions = rng.random((rows, len(codecs)))
-    with _alone(rng) as torch_rng, torch.no_grad():
-        networks = Networks(codecs, torch_rng)
-        networks.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        for start in range(0, rows, CHUNK_ROWS):
-            chunk = slice(start, start + CHUNK_ROWS)
-            drawn = networks.modes.draw(len(modes[chunk]), torch_rng)
-            modes[chunk] = drawn.numpy()
-            if networks.positions:
-                positions[chunk, networks.positions.placed] = networks.positions.draw(drawn, torch_rng).numpy()
-    for j in networks.positions.placed if networks.positions else ():
-        positions[:, j] = _made_uniform(positions[:, j], modes[:, j], rng)
-    return modes, positions
+def _boards(blueprint: Blueprint) -> list[Board]:
+    codecs, movable = blueprint.codecs, set(range(len(blueprint.codecs)))
+    for link in blueprint.links:
+        # An amount stays in its bin where another column hangs on which bin that is.
+        answers = link.lookup[codecs[link.source].is_binned[codecs[link.source].piece_mode]]
+        if len(np.unique(answers[answers != ANY])) > 1:
+            movable -= {link.source, link.target} if link.kind == "value" else {link.source}
+    boards = (Board({j: codecs[j] for j in columns.tolist()}, movable) for columns in sections(len(codecs)))
+    return [board for board in boards if board.is_playable]
 
 
-def _made_uniform(positions: Floats, modes: Ints, rng: np.random.Generator) -> Floats:
-    """Keeps the GAN's order within each mode, on a uniform sample. Whoever won the game, the column keeps its shape."""
-    uniform, fresh = np.empty(len(modes)), rng.random(len(modes))
-    uniform[np.lexsort((positions, modes))] = fresh[np.lexsort((fresh, modes))]
-    return uniform
+def _restore(network: nn.Module, tensors: Mapping[str, torch.Tensor], prefix: str) -> None:
+    network.load_state_dict({name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)})
+
+
+def _torch_rng(rng: np.random.Generator) -> torch.Generator:
+    return torch.Generator().manual_seed(int(rng.integers(2**63)))
 
 
 @contextmanager
-def _alone(rng: np.random.Generator) -> Iterator[torch.Generator]:
+def _alone() -> Iterator[None]:
     """One model at a time, on one thread: torch's thread count is global, and its sums depend on it."""
     with _torch_lock:
         threads = torch.get_num_threads()
         torch.set_num_threads(1)
         try:
-            yield torch.Generator().manual_seed(int(rng.integers(2**63)))
+            yield
         finally:
             torch.set_num_threads(threads)

@@ -1,17 +1,19 @@
 """Stage 1: trains the mode network by likelihood, and holds it back from memorising."""
 
+import math
 from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
+from dbt_understudy.synthesis.gan.layers import Adam
 from dbt_understudy.synthesis.gan.modes import ModeNetwork
 
 EPOCHS = 12
-MIN_STEPS, MAX_STEPS = 300, 2_500
+MIN_STEPS, MAX_STEPS = 400, 2_500
 CHECKS = 10
 CHECK_ROWS = 2_000
-PEAK_RATE = 0.01
+PEAK_RATE, RISING_SHARE = 0.01, 0.15
 # Much past the upper figure, the network forgets all dependence between columns.
 MIN_DECAY, MAX_DECAY = 0.4, 6.0
 DECAY_PER_ROW = 300
@@ -39,7 +41,7 @@ class Gap:
     @torch.no_grad()
     def _losses(self) -> list[Tensor]:
         return [
-            torch.cat([self._network.losses(part, 0, self._rng) for part in torch.split(rows, 256)])
+            torch.cat([self._network.losses(part, 0, self._rng) for part in torch.split(rows, 256, dim=1)])
             for rows in self._sets
         ]
 
@@ -48,28 +50,29 @@ def warm_up(
     network: ModeNetwork, train: Tensor, validation: Tensor, rng: torch.Generator, log: Callable[[str], None]
 ) -> None:
     """Weight decay rises while the gap is over its limit, and falls back while it is under."""
-    small, columns = len(train) < SMALL_TABLE_ROWS, train.shape[1]
-    batch = min(len(train), 128 if small else 256)
-    steps = min(max(EPOCHS * len(train) // batch, MIN_STEPS), MAX_STEPS)
+    columns, size = train.shape
+    small = size < SMALL_TABLE_ROWS
+    batch = min(size, 128 if small else 256)
+    steps = min(max(EPOCHS * size // batch, MIN_STEPS), MAX_STEPS)
     limit = GAP * (columns / GAP_COLUMNS) ** 0.5
-    decay = min(max(DECAY_PER_ROW * columns**0.5 / len(train), MIN_DECAY), MAX_DECAY)
-    optimiser = torch.optim.AdamW(network.parameters(), PEAK_RATE, (0.9, 0.99), weight_decay=decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, PEAK_RATE, total_steps=steps, pct_start=0.15, cycle_momentum=False
-    )
-    gauge = Gap(network, train[torch.randperm(len(train), generator=rng)[:CHECK_ROWS]], validation, rng)
+    decay = min(max(DECAY_PER_ROW * columns**0.5 / size, MIN_DECAY), MAX_DECAY)
+    optimiser = Adam(network, (0.9, 0.99))
+    gauge = Gap(network, train[:, torch.randperm(size, generator=rng)[:CHECK_ROWS]], validation, rng)
 
     queue = torch.empty(0, dtype=torch.int64)
     for step in range(1, steps + 1):
         if len(queue) < batch:
-            queue = torch.randperm(len(train), generator=rng)
+            queue = torch.randperm(size, generator=rng)
         rows, queue = queue[:batch], queue[batch:]
-        optimiser.zero_grad()
-        torch.autograd.backward(network.losses(train[rows], SMALL_TABLE_DROPOUT * small, rng).mean())
-        optimiser.step()
-        schedule.step()
+        batch_loss = network.losses(train[:, rows], SMALL_TABLE_DROPOUT * small, rng).mean()
+        optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
         if step * CHECKS % steps < CHECKS:
             loss, gap = gauge.measure()
             log(f"training modes: step {step} of {steps}, validation loss {loss:.2f}, gap {gap:.2f}")
             decay = min(max(decay * min(max(gap / limit, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
-            optimiser.param_groups[0]["weight_decay"] = decay
+
+
+def _rate(progress: float) -> float:
+    """One cycle (Smith and Topin 2019): up to the peak, then down to nothing."""
+    turn = progress / RISING_SHARE if progress < RISING_SHARE else 1 + (progress - RISING_SHARE) / (1 - RISING_SHARE)
+    return PEAK_RATE * (1 - math.cos(math.pi * turn)) / 2

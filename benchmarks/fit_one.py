@@ -1,0 +1,67 @@
+"""Fits one generator on one Parquet file, samples as many rows, and prints its times as JSON.
+
+    python benchmarks/fit_one.py GENERATOR TRAIN OUTPUT SEED
+
+It runs in the generator's own environment. Libraries are imported before the clock starts.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import pandas as pd
+import torch
+
+Sample = Callable[[int], Any]
+Fit = Callable[[pd.DataFrame], Sample]
+
+
+def understudy(seed: int) -> Fit:
+    from dbt_understudy import Synthesizer
+
+    return lambda table: Synthesizer(seed=seed).fit(table).sample
+
+
+def understudy_without_game(seed: int) -> Fit:
+    """The ablation: the position network stays as it starts, drawing uniform positions."""
+    mock.patch("dbt_understudy.synthesis.gan.engine.play").start()
+    return understudy(seed)
+
+
+def argn(seed: int) -> Fit:
+    from mostlyai.engine import TabularARGN
+
+    return lambda table: TabularARGN(random_state=seed, verbose=0).fit(table).sample
+
+
+def ctgan(seed: int) -> Fit:
+    from sdv.metadata import Metadata
+    from sdv.single_table import CTGANSynthesizer
+
+    def fit(table: pd.DataFrame) -> Sample:
+        torch.manual_seed(seed)
+        model = CTGANSynthesizer(Metadata.detect_from_dataframe(table))
+        model.fit(table)
+        return model.sample
+
+    return fit
+
+
+def main(generator: str, train: str, output: str, seed: str) -> None:
+    fit = {maker.__name__: maker for maker in (understudy, understudy_without_game, argn, ctgan)}[generator](int(seed))
+    table = pd.read_parquet(train)
+    start = time.perf_counter()
+    sample = fit(table)
+    fitted = time.perf_counter()
+    rows = sample(len(table))
+    sampled = time.perf_counter()
+    (rows if isinstance(rows, pd.DataFrame) else rows.to_pandas()).to_parquet(output)
+    Path(output).with_suffix(".json").write_text(json.dumps({"fit_s": fitted - start, "sample_s": sampled - fitted}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

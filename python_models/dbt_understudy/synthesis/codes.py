@@ -1,0 +1,50 @@
+"""Tells whole numbers that are codes from those that are amounts. Between two codes there is nothing to draw."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.sql import kind_of
+from dbt_understudy.domain.values import Floats, Ints
+
+_CODE_NAME = re.compile(r"(?i:(^|[\W_])(code|cd|id|key|sku|zip|zipcode|postcode))$|[a-z](Code|Id|ID|Key)$")
+# A column is closed when no more than this share of its holders have a value that hardly anyone shares.
+MAX_OPEN_SHARE, HARDLY_ANYONE = 0.03, 5
+MIN_SCATTERED_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class CodeSet:
+    # The numbers are labels: neighbours need have nothing in common.
+    is_nominal: bool = False
+    # New values hardly ever occur.
+    is_closed: bool = False
+    # The most values that one gap may lose to its neighbours, which keeps the column within its KS bound.
+    most_moved: float = 0
+
+    def leaves_out(self, uncommon: Floats, common: Floats) -> bool:
+        """Whether a sorted run of uncommon values should move to the common ones, and not become a span."""
+        if not self.is_closed or not len(common) or len(uncommon) > self.most_moved:
+            return False
+        if common[0] < uncommon[0] < common[-1]:
+            return True
+        # Counts have tails, and so do fixed prices with a few large amounts beyond them.
+        return self.is_nominal and bool(uncommon[-1] - uncommon[0] <= common[-1] - common[0])
+
+
+def find_code_set(axis: Floats, held: Ints, step: float, column: ColumnPolicy) -> CodeSet:
+    """`held` counts the individuals with each value on the axis."""
+    if step < 1 or len(axis) < 3:
+        return CodeSet()
+    # The commonest value is left aside, since it is often a zero among amounts.
+    rest = np.where(np.arange(len(held)) == held.argmax(), 0, held)
+    gaps = np.diff(axis, prepend=-np.inf, append=np.inf) > 1.5 * step
+    # Amounts repeat where they are round or crowded together. Only codes repeat where they are neither.
+    scattered = (held > 1) & gaps[:-1] & gaps[1:] & (np.round(axis / step) % 5 != 0)
+    is_nominal = kind_of(column.data_type) in ("integer", "fraction") and (
+        bool(_CODE_NAME.search(column.column)) or rest[scattered].sum() >= MIN_SCATTERED_SHARE * rest.sum()
+    )
+    is_closed = is_nominal or rest[rest < HARDLY_ANYONE].sum() <= MAX_OPEN_SHARE * rest.sum()
+    return CodeSet(bool(is_nominal), bool(is_closed), column.max_ks / 2 * float(held.sum()))

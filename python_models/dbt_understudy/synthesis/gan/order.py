@@ -1,0 +1,67 @@
+"""Chooses the order in which columns are drawn, and how closely each listens to those before it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dbt_understudy.domain.values import Floats, Ints
+from dbt_understudy.synthesis.codec import Codec
+from dbt_understudy.synthesis.encoding import Encoded
+
+# Columns are compared with one another only within a section, which keeps the cost linear in columns.
+SECTION_COLUMNS = 96
+SAMPLE_ROWS = 8_000
+ORDERED_BINS, BINS = 12, 16
+# The share of a column's attention that follows mutual information, and how sharply. The rest is spread evenly.
+FOCUS, SHARPNESS = 0.7, 1.5
+
+
+def sections(columns: int) -> list[Ints]:
+    return np.array_split(np.arange(columns), -(-columns // SECTION_COLUMNS))
+
+
+def size_class(codec: Codec) -> int:
+    """Columns of one class have about as many modes, and are computed together."""
+    return max(codec.modes, 15).bit_length()
+
+
+def arrange(encoded: Sequence[Encoded], rng: np.random.Generator) -> tuple[Ints, NDArray[np.float32]]:
+    """The order of one section's columns, and each one's weights on the earlier ones.
+
+    Columns with few modes come first. Within a size class, the next is the one most tied to a column already placed.
+    """
+    rows = rng.permutation(len(encoded[0].modes))[:SAMPLE_ROWS]
+    information = _mutual_information(np.stack([_bins(column.codec)[column.modes[rows]] for column in encoded]))
+    classes = np.array([size_class(column.codec) for column in encoded], dtype=np.float64)
+    order, tie = [], -1e-9 * np.array([column.codec.modes for column in encoded])
+    for _ in encoded:
+        order.append(int(np.lexsort((-tie, classes))[0]))
+        classes[order[-1]], tie = np.inf, np.maximum(tie, information[order[-1]])
+
+    earlier = np.tri(len(order), k=-1)
+    pulls = earlier * (information[np.ix_(order, order)] + 1e-4) ** SHARPNESS
+    even, focused = (weights / (weights.sum(1, keepdims=True) + 1e-30) for weights in (earlier, pulls))
+    # Roots, so that a weighted sum of embeddings has the size of one.
+    return np.array(order), np.sqrt((1 - FOCUS) * even + FOCUS * focused).astype(np.float32)
+
+
+def _bins(codec: Codec) -> Ints:
+    """A coarse bin for each mode, the rare one included."""
+    bins, ordered = np.arange(codec.modes + 1), codec.ordered_modes
+    if ordered > ORDERED_BINS:
+        rows = codec.mode_rows[:ordered]
+        bins[:ordered] = (np.cumsum(rows) - rows / 2) / (rows.sum() + 1) * ORDERED_BINS
+        bins[ordered:] -= ordered - ORDERED_BINS
+    return np.minimum(bins, BINS - 1)
+
+
+def _mutual_information(bins: Ints) -> Floats:
+    """Between each two rows of `bins`, less what chance alone would give (Miller 1955)."""
+    columns, rows = bins.shape
+    hot = (bins[:, None] == np.arange(BINS)[:, None]).reshape(columns * BINS, rows).astype(np.float32)
+    joint, shares = (hot @ hot.T).astype(np.float64) / rows, hot.mean(1, dtype=np.float64)
+    terms = joint * np.log(np.where(joint > 0, joint / np.maximum(np.outer(shares, shares), 1e-30), 1))
+    free = (shares > 0).reshape(columns, BINS).sum(1) - 1
+    information = terms.reshape(columns, BINS, columns, BINS).sum((1, 3))
+    return np.asarray(np.maximum(information - np.outer(free, free) / (2 * rows), 0))
