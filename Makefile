@@ -25,6 +25,8 @@ lint: setup
 
 benchmark: setup
 	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
-	.venv/bin/python benchmarks/build.py
+	.venv/bin/python benchmarks/peers.py
+	.venv/bin/python benchmarks/ablation.py
+	.venv/bin/python benchmarks/shapes.py
 	.venv/bin/python benchmarks/deontic.py
 	.venv/bin/python benchmarks/columns.py

@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from common import SHARED
 from ruamel.yaml import YAML
 
 from dbt_understudy.domain.source import Counts
@@ -14,7 +15,6 @@ from dbt_understudy.policy.classify import UNCLASSIFIED, classify
 from dbt_understudy.policy.evidence import Evidence
 from dbt_understudy.policy.taxonomy import groups
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 UNDERSTUDY = Path(sys.executable).parent / "understudy"
 KINDS = {
     "PERSON_NAME": {"full_name", "first_name", "last_name", "user_name"},

@@ -1,4 +1,4 @@
-"""Fits one generator on one Parquet file, samples as many rows, and prints its times as JSON.
+"""Fits one generator on one Parquet file, samples as many rows, and writes its times beside them as JSON.
 
     python benchmarks/fit_one.py GENERATOR TRAIN OUTPUT SEED
 
@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import pandas as pd
 import torch
@@ -24,12 +23,6 @@ def understudy(seed: int) -> Fit:
     from dbt_understudy import Synthesizer
 
     return lambda table: Synthesizer(seed=seed).fit(table).sample
-
-
-def understudy_without_game(seed: int) -> Fit:
-    """The ablation: the position network stays as it starts, drawing uniform positions."""
-    mock.patch("dbt_understudy.synthesis.gan.engine.play").start()
-    return understudy(seed)
 
 
 def argn(seed: int) -> Fit:
@@ -52,7 +45,7 @@ def ctgan(seed: int) -> Fit:
 
 
 def main(generator: str, train: str, output: str, seed: str) -> None:
-    fit = {maker.__name__: maker for maker in (understudy, understudy_without_game, argn, ctgan)}[generator](int(seed))
+    fit = {maker.__name__: maker for maker in (understudy, argn, ctgan)}[generator](int(seed))
     table = pd.read_parquet(train)
     start = time.perf_counter()
     sample = fit(table)

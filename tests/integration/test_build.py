@@ -26,7 +26,7 @@ def test_the_release_has_the_sources_shape_and_nothing_private(project):
 
 
 def test_training_logs_its_progress(project):
-    assert "people: training modes: step 30 of 300" in project.read("logs/dbt.log")
+    assert "people: training modes: step 40 of 400" in project.read("logs/dbt.log")
     assert "released 1,200 rows in release/synthetic_people" in project.read("first_build.txt")
 
 
