@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -13,10 +12,11 @@ import pyarrow as pa
 
 from dbt_understudy.domain.conditions import parse_strata
 from dbt_understudy.domain.errors import UnderstudyError, refuse
+from dbt_understudy.domain.frames import as_relation
 from dbt_understudy.domain.rarity import within_cap
 from dbt_understudy.domain.settings import ModelSettings, parse, parse_marking
 from dbt_understudy.domain.source import Source, size_problems, types_of
-from dbt_understudy.domain.sql import as_text, as_typed, connect, scratch
+from dbt_understudy.domain.sql import as_text, as_typed, scratch
 from dbt_understudy.domain.values import index_values
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.evidence import gather
@@ -41,7 +41,7 @@ class Synthesizer:
     def fit(self, table: Any) -> Self:
         """Learns from a pandas DataFrame, a pyarrow Table or a DuckDB relation."""
         rng = self._stream("fit")
-        source = self._source(_relation(table), rng)
+        source = self._source(as_relation(table, _PLACE), rng)
         self._generator = fit_generator(source, rng, _logger.info, _logger.warning)
         self._rng = self._stream("sample")
         return self
@@ -97,27 +97,3 @@ class Synthesizer:
         # Rows with no owner count as one individual for rarity, but they are not one busy person.
         training |= owner is not None and owner.is_null().to_numpy()
         return Source(rows, columns, person, training, np.zeros(size, dtype=bool))
-
-
-def _relation(table: Any) -> duckdb.DuckDBPyRelation:
-    if isinstance(table, duckdb.DuckDBPyRelation):
-        return table
-    if not isinstance(table, pa.Table) and not hasattr(table, "iloc"):
-        raise UnderstudyError(f"{_PLACE}: `fit` takes a pandas DataFrame, a pyarrow Table or a DuckDB relation.")
-    names = [str(name) for name in (table.column_names if isinstance(table, pa.Table) else table.columns)]
-    refuse(size_problems(_PLACE, len(table) if names else 0, len(names)))
-    repeated = [name for name, count in Counter(map(str.lower, names)).items() if count > 1 or not name]
-    refuse([f'{_PLACE}: the column name "{name}" is empty or repeated, ignoring case. Rename it.' for name in repeated])
-    if not isinstance(table, pa.Table):
-        table = pa.table([_from_pandas(table.iloc[:, j], name) for j, name in enumerate(names)], names=names)
-    return connect().from_arrow(table)
-
-
-def _from_pandas(series: Any, name: str) -> pa.Array:
-    try:
-        return pa.array(series, from_pandas=True)
-    except (pa.ArrowException, OverflowError):
-        # Arrow's own message quotes the value.
-        raise UnderstudyError(
-            f'{_PLACE}: column "{name}" mixes types, or has one that Arrow cannot hold. Convert it with `astype`.'
-        ) from None

@@ -115,6 +115,16 @@ def test_a_determined_column_stays_consistent(shop, pair):
     assert len(made) > 0.35 * len(real)
 
 
+def test_a_rule_holds_where_it_can_and_hides_its_rare_exceptions():
+    rng = np.random.default_rng(0)
+    region, country = rng.integers(30, size=2000), rng.integers(2, size=2000)
+    country = np.where(region < 2, country, region % 2)
+    country[np.flatnonzero(region == 10)[0]] = 1
+    made = synthesise(pa.table({"area": region.astype(str), "nation": country.astype(str)}), 20_000).to_pandas()
+    nations = made.groupby("area")["nation"].nunique()
+    assert set(nations.index[nations > 1]) == {"0", "1"}
+
+
 TYPED = """
     select
         9007199254740993 + range % 7 * 2 as few_big,

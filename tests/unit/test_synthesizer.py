@@ -71,6 +71,7 @@ def test_tables_with_nothing_to_learn(table):
         (lambda: Synthesizer().fit("people.csv"), "takes a pandas DataFrame"),
         (lambda: Synthesizer().fit(pa.table({"a": [1], "A": [2]})), '"a" is empty or repeated'),
         (lambda: Synthesizer().fit(pd.DataFrame({"x": [1, "Zyxwen"]})), 'column "x" mixes types[^Z]*$'),
+        (lambda: Synthesizer().fit(pd.DataFrame({"x": np.ones(30, "float16")})), 'column "x" .* SQL lacks'),
         (lambda: Synthesizer().fit(people()[:0]), "the table is empty"),
         (lambda: Synthesizer().fit(people(10)), "fewer than 20 individuals"),
         (lambda: Synthesizer(individual="personid").fit(people()), 'Did you mean "person_id"'),

@@ -48,7 +48,7 @@ def fit_generator(source: Source, rng: np.random.Generator, progress: Log, notif
 
 def _notice(column: ColumnPolicy, codec: Codec, had_values: bool) -> str | None:
     """What the user should know that protection did to a column."""
-    if column.treatment == "withhold":
+    if had_values and column.treatment == "withhold":
         return "will be NULL: nested, JSON and binary values are never passed through."
     if had_values and codec.modes == 1 and codec.null_mode == 0:
         return f"will be NULL: too few individuals hold its values (level {column.sensitivity})."

@@ -17,10 +17,12 @@ Kind = Literal["value", "null"]
 ANY = -1
 # Columns further apart than this are not compared, which keeps the cost linear in columns.
 REACH = 256
-SCREENED_PAIRS, SCREEN_LIMIT = 1_000, 0.15
+SCREENED_PAIRS, SCREEN_LIMIT = 1_000, 0.3
 TRIED, KEPT = 6, 2
 # A rule may be wrong this often, as a share of the errors made by guessing the commonest answer.
 MAX_ERROR = 0.02
+# It may be silent on a few pieces, such as "other", but must put this share of those errors right.
+MIN_COVERAGE = 0.7
 
 
 class Link(Record):
@@ -112,7 +114,8 @@ def _lookup(pieces: Ints, answers: Ints, size: int, person: Ints, minimum: int) 
     commonest_last = pairs[np.argsort(counts, kind="stable")]
     lookup[commonest_last // width] = commonest_last % width
     wrong = lookup[pieces] != answers
-    if wrong.sum() > MAX_ERROR * (len(answers) - np.bincount(answers).max()):
-        return None
     agreeing, differing = (holders(pieces[part], person[part], size) for part in (~wrong, wrong))
+    ruled, unusual = (differing < minimum)[pieces], answers != np.bincount(answers).argmax()
+    if (wrong & ruled).sum() > MAX_ERROR * unusual.sum() or (unusual & ruled).sum() < MIN_COVERAGE * unusual.sum():
+        return None
     return np.where((agreeing >= minimum) & (differing < minimum), lookup - 1, ANY)
