@@ -59,7 +59,7 @@ class Synthesizer:
         rows = int(rows)
         settings = parse(ModelSettings, {"rows": rows, "where": where, "rebalance": rebalance}, _PLACE)
         refuse(size_problems(_PLACE, rows, len(columns)))
-        strata = parse_strata(settings, columns, generator.blueprint.classes, _PLACE)
+        strata = parse_strata(settings, columns, generator.blueprint.shown, _PLACE)
         text = pa.Table.from_batches(generator.sample(rows, self._rng, strata))
         return as_typed(scratch(), text, types_of(columns)).to_arrow_table()
 

@@ -58,8 +58,8 @@ def test_shares_are_exact_and_the_rest_keeps_its_proportions(sample):
     assert counts["north"] / counts["east"] == pytest.approx(2, rel=0.25)
 
 
-def test_a_row_belongs_to_the_first_condition_that_it_meets(sample):
-    age = sample(10, rebalance={"age >= 70": 0.2, "age >= 30": 0.5})["age"]
+def test_ranges_can_be_rebalanced(sample):
+    age = sample(10, rebalance={"age >= 70": 0.2, "age >= 30 and age < 70": 0.5})["age"]
     assert np.histogram(age, [0, 30, 70, 200])[0].tolist() == [3, 5, 2]
 
 
@@ -101,6 +101,7 @@ def test_a_rare_value_and_an_absent_one_get_the_same_refusal(sample):
         ({"rebalance": "region", "where": "region > 'z'"}, "has no class to show"),
         ({"rebalance": {"age > 50": 0.7, "age < 30": 0.7}}, "add up to 1 or less"),
         ({"rebalance": {"age > 50": 0.2, "fraud": 0.2}}, "conditions on one column"),
+        ({"rebalance": {"age > 50": 0.2, "age > 60": 0.2}}, "meets two conditions"),
         ({"rebalance": {"fraud": 50}}, "less than or equal to 1"),
     ],
 )

@@ -3,7 +3,7 @@
 A condition is parsed, checked to hold only comparisons, and written out again. It never runs as the user typed it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -18,6 +18,7 @@ from dbt_understudy.domain.settings import ModelSettings, find_column
 from dbt_understudy.domain.sql import literal
 from dbt_understudy.domain.values import Ints, Mask, evaluate
 
+Shown = Callable[[ColumnPolicy], tuple[pa.Array, bool]]
 MAX_LENGTH = 10_000
 MAX_CLASSES = 100
 _ALLOWED = (
@@ -64,18 +65,17 @@ class Stratum:
         return met
 
 
-def parse_strata(
-    settings: ModelSettings, columns: Sequence[ColumnPolicy], classes: Mapping[str, pa.Array | None], place: str
-) -> list[Stratum]:
-    """`classes` has each column's common values, or None where it holds amounts."""
+def parse_strata(settings: ModelSettings, columns: Sequence[ColumnPolicy], shown: Shown, place: str) -> list[Stratum]:
+    """`shown` gives the values that a column can take, and whether it holds amounts."""
     where = _terms(settings.where, columns, f"{place}, `where`") if settings.where is not None else ()
     if settings.rebalance is None:
         return [Stratum(where, 1.0, f"{place}, `where`")]
     place = f"{place}, `rebalance`"
     if isinstance(settings.rebalance, str):
         column = _column(settings.rebalance, columns, place)
-        labels = classes[column.column]
-        if labels is None or len(labels) > MAX_CLASSES:
+        labels, holds_amounts = shown(column)
+        labels = labels.drop_null()
+        if holds_amounts or len(labels) > MAX_CLASSES:
             raise UnderstudyError(
                 f'{place}: "{column.column}" holds amounts, or over {MAX_CLASSES} classes. Give each condition its '
                 'share, as in {"age >= 65": 0.5}.'
@@ -91,12 +91,14 @@ def parse_strata(
     names, left = {term.column for part in parts for term in part}, 1 - sum(settings.rebalance.values())
     if len(names) != 1 or left < -1e-9:
         raise UnderstudyError(f"{place}: write conditions on one column, with shares that add up to 1 or less.")
-    name, strata, earlier = names.pop(), [], "false"
-    for part, share in zip([*parts, ()], [*settings.rebalance.values(), left], strict=True):
-        # As in a CASE expression, a row belongs to the first condition that it meets. The last stratum is the rest.
-        strata.append(Stratum((*where, *part, Term(name, f"({earlier}) is not true")), share, place))
-        earlier += " or " + " and ".join(f"({term.sql})" for term in part)
-    return [stratum for stratum in strata if stratum.share > 1e-9]
+    name = names.pop()
+    tests = [" and ".join(f"({term.sql})" for term in part) for part in parts]
+    values = shown(_column(name, columns, place))[0]
+    if np.sum([Term(name, test).holds(values, place) for test in tests], axis=0).max() > 1:
+        raise UnderstudyError(f'{place}: a value of "{name}" meets two conditions. Make them exclude each other.')
+    rest = (Term(name, f"({' or '.join(tests)}) is not true"),)
+    shares = zip([*parts, rest], [*settings.rebalance.values(), left], strict=True)
+    return [Stratum((*where, *part), share, place) for part, share in shares if share > 1e-9]
 
 
 def apportion(strata: Sequence[Stratum], rows: int) -> Ints:

@@ -68,7 +68,7 @@ class Inputs:
         return restore(stored["blueprint"], stored["weights"], f"{self.model}__generator")
 
     def strata(self, generator: Generator) -> list[Stratum]:
-        return parse_strata(self.plan.settings, self.plan.columns, generator.blueprint.classes, self.plan.place)
+        return parse_strata(self.plan.settings, self.plan.columns, generator.blueprint.shown, self.plan.place)
 
     def focused_source(self, generator: Generator) -> Source:
         strata = self.strata(generator)

@@ -20,13 +20,10 @@ class Blueprint(Record):
     links: list[Link]
     stand_ins: dict[str, StandIns]
 
-    @property
-    def classes(self) -> dict[str, pa.Array | None]:
-        """Each column's common values, or None where it holds amounts."""
-        return {
-            column.column: None if codec.is_span.any() else codec.piece_labels.drop_null()
-            for column, codec in zip(self.columns, self.codecs, strict=True)
-        }
+    def shown(self, column: ColumnPolicy) -> tuple[pa.Array, bool]:
+        """The values that a column can take, and whether they are only a sample of its amounts."""
+        codec = self.codecs[self.columns.index(column)]
+        return codec.probes()[1], bool(codec.is_span.any())
 
     def decode(self, modes: Ints, positions: Floats, allowed: Mapping[int, Mask]) -> tuple[Ints, pa.Table]:
         """The values, with every link kept, and the modes that they end in. Each array has a row for each column."""

@@ -11,6 +11,8 @@ from dbt_understudy.domain.values import Floats, Ints, Mask, from_axis, to_axis
 from dbt_understudy.synthesis.pieces import on_grid
 from dbt_understudy.synthesis.rhythm import Rhythm
 
+PROBES_PER_SPAN = 32
+
 
 class Codec(Record):
     """Pieces in order, grouped into modes. A piece is a label, or a span of the number line.
@@ -86,6 +88,13 @@ class Codec(Record):
         numbers = self.rhythm.between(low, high, share, self.step) if self.rhythm else low * (1 - share) + high * share
         numbers = np.clip(on_grid(numbers, self.step), *self.bounds)
         return pc.replace_with_mask(text, pa.array(spread), from_axis(numbers, self.data_type, self.origin))
+
+    def probes(self) -> tuple[Ints, pa.Array]:
+        """Every label, and values spread through every span, with the piece of each."""
+        counts = np.where(self.is_span, PROBES_PER_SPAN, 1)
+        piece = np.repeat(np.arange(len(counts)), counts)
+        place = np.arange(len(piece)) - (np.cumsum(counts) - counts)[piece]
+        return piece, self.text(piece, (place + 0.5) / PROBES_PER_SPAN)
 
     def count_modes(self, text: pa.ChunkedArray) -> Floats:
         """How many of these values fall in each mode. Rare labels fall in none."""

@@ -11,9 +11,6 @@ from dbt_understudy.synthesis.blueprint import Blueprint
 from dbt_understudy.synthesis.codec import Codec
 from dbt_understudy.synthesis.links import ANY
 
-# A span is tried at this many points to see how much of it meets a condition.
-PROBES = 32
-
 
 def allowed_pieces(blueprint: Blueprint, stratum: Stratum) -> dict[int, Mask]:
     """For each column that the condition narrows, the pieces that can meet it."""
@@ -46,8 +43,6 @@ def too_rare(stratum: Stratum, what: str, minimum: int) -> UnderstudyError:
 
 
 def _shares_met(codec: Codec, terms: Sequence[Term], place: str) -> Floats:
-    probes = np.where(codec.is_span, PROBES, 1)
-    piece = np.repeat(np.arange(len(probes)), probes)
-    text = codec.text(piece, (np.arange(len(piece)) - (np.cumsum(probes) - probes)[piece] + 0.5) / PROBES)
+    piece, text = codec.probes()
     met = np.logical_and.reduce([term.holds(text, place) for term in terms])
-    return np.asarray(np.bincount(piece, met) / probes)
+    return np.asarray(np.bincount(piece, met) / np.bincount(piece))
