@@ -23,7 +23,7 @@ REFINER_RATE, DISCRIMINATOR_RATE = 1e-3, 2e-3
 AVERAGING = 0.98
 SHIFT_SCALE = 0.1
 # The price of a squared shift. It keeps the refiner from undoing detail that the discriminator cannot see.
-SHIFT_COST = 2.0
+SHIFT_COST = 10.0
 MIN_CORRELATION = 0.5
 CHUNK_ROWS = 1_024
 
