@@ -28,5 +28,8 @@ benchmark: setup
 	.venv/bin/python benchmarks/peers.py
 	.venv/bin/python benchmarks/ablation.py
 	.venv/bin/python benchmarks/shapes.py
+	.venv/bin/python benchmarks/audit.py
+	.venv/bin/python benchmarks/releases.py
+	.venv/bin/python benchmarks/paper.py
 	.venv/bin/python benchmarks/deontic.py
 	.venv/bin/python benchmarks/columns.py

@@ -17,7 +17,11 @@
             select unnest(['ks_within_bound', 'attack_accuracy_below']), "column" from decided
             where treatment = 'synthesise'
             union all
-            select unnest(['no_exact_matches', 'attack_accuracy_below', 'dependence_kept', 'drawn_by_generator']), null
+            select unnest([
+                'no_exact_matches', 'no_near_matches', 'not_nearer_to_members', 'attack_accuracy_below',
+                'linkage_below', 'singling_out_below', 'membership_below', 'no_group_disclosure',
+                'dependence_kept', 'detector_below', 'utility_above', 'drawn_by_generator'
+            ]), null
         ),
         problems as (
             select 1 as rank, 'These are not the rows that were audited. Run `dbt build`.' as problem

@@ -1,13 +1,18 @@
 """The `understudy` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.layout import Layout
 
+if TYPE_CHECKING:
+    from dbt_understudy.policy.rules import Rule
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 project_dir = click.option(
     "--project-dir", type=click.Path(file_okay=False, path_type=Path), default=".", envvar="DBT_PROJECT_DIR"
 )
@@ -35,12 +40,12 @@ def main() -> None:
 
 @main.command()
 @click.argument("directory", type=click.Path(file_okay=False, path_type=Path), default=".")
-@click.argument("more_files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path), metavar="")
+@click.argument("more_files", nargs=-1, type=FILE, metavar="")
 @click.option(
     "--from",
     "files",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     metavar="FILE...",
     help="Make a new project in DIRECTORY from these CSV, Parquet or DuckDB files.",
 )
@@ -86,17 +91,10 @@ def sync(check: bool, project_dir: Path, profiles_dir: Path | None, target: str 
 @click.argument("policy", metavar="FILE")
 def rules(policy: str) -> None:
     """Print the rules of a policy document or a pack, as CSV."""
-    from platformdirs import user_cache_path
-
-    from dbt_understudy.policy.files import find_policy
-    from dbt_understudy.policy.rulebook import load_rules
     from dbt_understudy.policy.rules import RULE_FIELDS
     from dbt_understudy.policy.seed import write_csv
 
-    in_project = Path("dbt_project.yml").exists() and Path(".understudy").is_dir()
-    cache = Layout(Path.cwd()).policy_cache if in_project else user_cache_path("dbt-understudy")
-    found = load_rules([find_policy(policy)], cache)
-    click.echo(write_csv(RULE_FIELDS, (rule.row() for rule in found)).encode(), nl=False)
+    click.echo(write_csv(RULE_FIELDS, (rule.row() for rule in _rules([policy]))).encode(), nl=False)
 
 
 @main.command()
@@ -107,3 +105,42 @@ def explain(target: str, project_dir: Path) -> None:
     from dbt_understudy.project.explain import explain as explained
 
     click.echo(explained(project_dir, target))
+
+
+@main.command()
+@click.option("--train", type=FILE, required=True, help="The real rows that the generator learned from.")
+@click.option("--holdout", type=FILE, required=True, help="Real rows of other people, which it never saw.")
+@click.option("--synthetic", type=FILE, required=True, help="The rows to grade.")
+@click.option("--policy", "policies", multiple=True, metavar="PACK_OR_FILE", help="Sets levels.  [default: all low]")
+@click.option("--sensitivities", type=FILE, help="A column_sensitivities.csv that sets levels and thresholds.")
+@click.option("--model", help="Which model of that seed, if it has several.")
+@click.option("--individual", metavar="COLUMN", help="Says whose row it is.  [default: a person's id, else each row]")
+@click.option("--target", metavar="COLUMN", help="Also train models on the synthetic rows to predict this.")
+@click.option("--min-utility", type=click.FloatRange(0, 1), help="The floor for those models' accuracy or R².")
+@click.option("--json", "wants_json", is_flag=True, help="Print every finding as JSON.")
+def audit(
+    train: Path, holdout: Path, synthetic: Path, policies: tuple[str, ...], wants_json: bool, **options: Any
+) -> None:
+    """Audit any synthetic table. Exit 0 passes, 1 is blocked, 2 is bad input."""
+    from dbt_understudy.project.aligned import align
+    from dbt_understudy.project.graded import Options, as_json, as_report, grade, verdict
+
+    if policies and options["sensitivities"]:
+        raise click.UsageError("Give --policy or --sensitivities, not both.")
+    if options["model"] and not options["sensitivities"]:
+        raise click.UsageError("--model needs --sensitivities.")
+    tables = align(train, holdout, synthetic)
+    findings = grade(tables, Options(rules=_rules(policies), **options))
+    click.echo(as_json(findings) if wants_json else as_report(findings, tables))
+    raise SystemExit(int(verdict(findings) != "pass"))
+
+
+def _rules(policies: Sequence[str]) -> list["Rule"]:
+    from platformdirs import user_cache_path
+
+    from dbt_understudy.policy.files import find_policy
+    from dbt_understudy.policy.rulebook import load_rules
+
+    in_project = Path("dbt_project.yml").exists() and Path(".understudy").is_dir()
+    cache = Layout(Path.cwd()).policy_cache if in_project else user_cache_path("dbt-understudy")
+    return load_rules([find_policy(policy) for policy in policies], cache)

@@ -32,7 +32,7 @@ def blocked(released, tmp_path_factory, worker_id):
     def build(root):
         project = released.copy(root)
         project.swap_candidate("from real")
-        project.dbt("build").refused()
+        project.write("blocked_build.txt", project.dbt("build").refused().output)
         return project
 
     return built_once(tmp_path_factory, worker_id, "blocked", build)

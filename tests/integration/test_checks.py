@@ -2,6 +2,12 @@
 
 import re
 
+import pytest
+
+from support.project import PRIVATE_SCHEMA
+
+PRIVACY = ["no_near_matches", "not_nearer_to_members", "linkage_below", "singling_out_below", "membership_below"]
+
 
 def test_a_shifted_column_fails_its_ks_bound(project):
     project.swap_candidate("select * replace (least(age + 15, 70) as age) from drawn")
@@ -21,6 +27,43 @@ def test_shuffled_columns_fail_the_joint_check(project):
     result = project.dbt("build").refused("of the dependence between columns")
     assert result.failed("dependence_kept")
     assert not result.failed("ks_within_bound")
+
+
+@pytest.mark.parametrize("check", PRIVACY)
+def test_a_copy_fails_each_attack_and_the_refusal_names_a_setting(blocked, check):
+    output = blocked.read("blocked_build.txt")
+    assert re.search(rf"FAIL \d+ understudy_{check}_", output)
+    assert re.search(f"fails {check}, .*Raise `regularisation`", output)
+
+
+def test_a_class_that_gives_its_diagnosis_away_fails(project):
+    project.swap_candidate("select * replace (if(region = 'west', 'gout', diagnosis) as diagnosis) from drawn")
+    result = project.dbt("build").refused('in one class by "region"', "raise its `max_t`")
+    assert result.failed("no_group_disclosure")
+
+
+def test_rows_that_a_model_can_tell_apart_fail_the_detector(project):
+    project.swap_candidate("select * replace (least(100 - age, 75) as age) from drawn")
+    assert project.dbt("build").refused("a model tells synthetic rows from real ones").failed("detector_below")
+
+
+def test_a_target_is_scored_and_its_floor_blocks(project):
+    project.configure({"target": "Region", "min_utility": 0.95})
+    assert project.dbt("build").refused("the floor is 0.95", "Lower `min_utility`").failed("utility_above")
+    project.configure({"target": "region", "min_utility": 0.4, "regularisation": 1})
+    assert "step 200 of 200" in project.dbt("build").ok().output
+    assert project.sql(f"select count(*) from {PRIVATE_SCHEMA}.people__audit where \"check\" = 'utility_above'") == [
+        (5,)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"target": "person_id"}, "nothing can predict it"), ({"min_utility": 0.5}, "needs a `target`")],
+)
+def test_a_target_that_cannot_be_used(project, settings, message):
+    project.configure(settings)
+    project.dbt("build").refused(message)
 
 
 def test_an_absolute_attack_ceiling(project):

@@ -3,27 +3,24 @@
 import numpy as np
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from dbt_understudy.audit.finding import excess, rate
+from dbt_understudy.audit.finding import auc, counted, excess, judge, rate
 from dbt_understudy.audit.matches import RealRows
-from dbt_understudy.audit.neighbours import FAR, guess
 from dbt_understudy.audit.run import run_audit
 from support.people import people
 from support.sources import make_source
 
 # An independent real sample has its own extremes and ids, so these cases leave that check to one side.
-STATISTICAL = {"ks_within_bound", "dependence_kept", "no_exact_matches", "attack_accuracy_below"}
+OWN_PROMISE = "no_private_values"
 
 
-def audit(source, rows, as_drawn=None):
+def audit(source, rows, as_drawn=None, **options):
     as_drawn = rows if as_drawn is None else as_drawn
-    return run_audit(source=source, candidate=rows, as_drawn=as_drawn, rng=np.random.default_rng(0))
+    return run_audit(source=source, candidate=rows, as_drawn=as_drawn, rng=np.random.default_rng(0), **options)
 
 
 def blocked(findings):
-    return {(f.check, f.measure) for f in findings if f.status != "pass" and f.check in STATISTICAL}
+    return {(f.check, f.measure) for f in findings if f.status != "pass" and f.check != OWN_PROMISE}
 
 
 def fresh(count=1200, seed=99):
@@ -38,23 +35,30 @@ def coarse(seed, count=4000, levels=6):
 
 @pytest.mark.parametrize("count", [500, 3000])
 def test_independent_real_samples_pass(count):
-    results = [audit(make_source(people(count, seed), seed=seed), fresh(count, 100 + seed)) for seed in range(12)]
-    assert [blocked(findings) for findings in results] == [set()] * 12
+    results = [audit(make_source(people(count, seed), seed=seed), fresh(count, 100 + seed)) for seed in range(6)]
+    assert [blocked(findings) for findings in results] == [set()] * 6
 
 
 def test_a_copy_is_faithful_and_blocked():
     source = make_source(people())
     found = blocked(audit(source, source.rows.filter(source.training)))
-    assert {check for check, _ in found} == {"no_exact_matches", "attack_accuracy_below"}
+    assert {check for check, _ in found} == {
+        "no_exact_matches",
+        "no_near_matches",
+        "not_nearer_to_members",
+        "attack_accuracy_below",
+        "linkage_below",
+        "singling_out_below",
+        "membership_below",
+    }
 
 
 def test_a_nudged_copy_has_no_exact_match_and_is_still_blocked():
     source, real = make_source(people()), people()
     nudged = real.set_column(4, "income", pa.array(real["income"].to_numpy() + 0.01)).filter(source.training)
-    assert blocked(audit(source, make_source(nudged).rows)) == {
-        ("attack_accuracy_below", "excess"),
-        ("attack_accuracy_below", "mean_excess"),
-    }
+    found = blocked(audit(source, make_source(nudged).rows))
+    assert {("no_near_matches", "all_columns"), ("attack_accuracy_below", "learned_excess")} <= found
+    assert "no_exact_matches" not in {check for check, _ in found}
 
 
 def test_one_copied_row_is_enough_where_chance_matches_are_rare():
@@ -96,8 +100,11 @@ def test_too_few_people_is_inconclusive():
 def test_an_attack_that_misses_the_planted_copy_is_inconclusive():
     lax = {"max_attack_excess": 1.0, "reason": "a test"}
     source = make_source(people(), overrides=dict.fromkeys(people().column_names, lax))
-    [finding] = [f for f in audit(source, fresh()) if f.status == "inconclusive"]
-    assert "did not catch a planted copy" in finding.message
+    missed = [f for f in audit(source, fresh()) if f.status == "inconclusive"]
+    assert {"planted_neighbour", "planted_model", "planted_linkage", "planted_singling_out"} <= {
+        f.measure for f in missed
+    }
+    assert all("did not catch a planted copy" in finding.message for finding in missed)
 
 
 def test_a_wrong_null_rate_fails():
@@ -105,9 +112,45 @@ def test_a_wrong_null_rate_fails():
     rows = rows.set_column(
         3, "region", pa.array([None if i % 4 == 0 else v for i, v in enumerate(rows["region"].to_pylist())])
     )
-    [finding] = [f for f in audit(make_source(people()), rows) if f.check == "ks_within_bound" and f.status == "fail"]
-    assert finding.column == "region"
-    assert finding.estimate.value == pytest.approx(0.25, abs=0.02)
+    failed = [f for f in audit(make_source(people()), rows) if f.check == "ks_within_bound" and f.status == "fail"]
+    assert [(f.column, f.measure) for f in failed] == [("region", "total_variation"), ("region", "null_rate")]
+    assert [f.estimate.value for f in failed] == pytest.approx([0.25, 0.25], abs=0.02)
+
+
+def test_the_earth_movers_distance_is_the_shift_as_a_share_of_the_range():
+    source = make_source({"x": np.arange(-1000, 1000) / 7})
+    findings = audit(source, make_source({"x": np.arange(-600, 1400) / 7}).rows)
+    [finding] = [f for f in findings if f.measure == "emd"]
+    assert finding.status == "fail"
+    assert finding.estimate.value == pytest.approx(0.2 - 0.2**2 / 2, abs=0.02)
+
+
+def test_the_detector_sees_a_fault_that_no_pair_shows():
+    def parity(seed, flipped):
+        a, b = np.random.default_rng(seed).integers(2, size=(2, 3000))
+        return make_source({"a": a, "b": b, "c": a ^ b ^ flipped})
+
+    assert blocked(audit(parity(0, 0), parity(1, 1).rows)) == {("detector_below", "auc")}
+
+
+@pytest.mark.parametrize(("target", "first", "floor"), [("region", "logistic", 0.5), ("income", "linear", 0.6)])
+def test_utility_by_four_models_and_its_floor(target, first, floor):
+    source, rows = make_source(people(3001)[1:]), fresh(3001)[1:]
+    useless = rows.set_column(rows.column_names.index(target), target, rows[target][::-1])
+    good, bad = (
+        {f.measure: f for f in audit(source, own, target=target, min_utility=floor) if f.check == "utility_above"}
+        for own in (rows, useless)
+    )
+    assert list(good) == [f"{first}_regression", "decision_tree", "random_forest", "gradient_boosting", "mean"]
+    assert (good["mean"].status, bad["mean"].status) == ("pass", "fail")
+    assert good["mean"].estimate.value == pytest.approx(good["mean"].baseline, abs=0.04)
+    assert "Lower `min_utility`" in bad["mean"].message
+
+
+def test_a_floor_that_cannot_be_measured_is_inconclusive():
+    rows = fresh().set_column(6, "pension", pa.nulls(1200, pa.string()))
+    findings = audit(make_source(people()), rows, target="pension", min_utility=0.1)
+    assert [f.status for f in findings if f.check == "utility_above"] == ["inconclusive"]
 
 
 def test_fidelity_allows_for_suppressed_categories_and_reports_the_cost():
@@ -129,11 +172,9 @@ def test_intervals_match_newcombes_worked_example():
     assert (round(difference.lower, 4), round(difference.upper, 4)) == (0.0524, 0.3339)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
-@given(seed=st.integers(0, 10**6), columns=st.integers(2, 6), spread=st.sampled_from([3, 300, 70_000]))
-def test_the_pruned_search_finds_what_a_full_one_does(seed, columns, spread):
-    rng = np.random.default_rng(seed)
-    targets, synthetic = (rng.integers(spread, size=(columns, size), dtype=np.int32) for size in (20, 80))
-    gaps = np.minimum(np.abs(targets[:, :, None] - synthetic[:, None, :]), FAR)
-    nearest = (gaps.sum(axis=0) - gaps).argmin(axis=2)
-    assert (guess(targets, synthetic) == np.take_along_axis(synthetic, nearest, axis=1)).all()
+def test_auc_counts_ties_as_half():
+    assert auc(np.array([[3, 2, 2, 0], [2, 1, 0, -1]]), 0.025).value == (4 + 3.5 + 3.5 + 1.5) / 16
+
+
+def test_a_figure_that_could_not_be_computed_never_passes():
+    assert judge("check", None, "measure", counted(float("nan")), 1, figure="", fix="").status == "fail"

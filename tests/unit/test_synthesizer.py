@@ -81,3 +81,16 @@ def test_tables_with_nothing_to_learn(table):
 def test_misuse(misuse, message):
     with pytest.raises(UnderstudyError, match=message):
         misuse()
+
+
+def test_memorising_is_retried_with_more_regularisation_a_bounded_number_of_times(monkeypatch):
+    # Without weight decay, a small table is learned by heart.
+    monkeypatch.setattr("dbt_understudy.synthesis.gan.warmup.MIN_DECAY", 0.0)
+    monkeypatch.setattr("dbt_understudy.synthesis.gan.warmup.MAX_DECAY", 0.0)
+    notices = []
+    attempts = fit_generator(
+        make_source(people(300)), np.random.default_rng(0), print, notices.append
+    ).blueprint.attempts
+    assert [attempt.regularisation for attempt in attempts] == [0, 1, 2]
+    assert attempts[0].gap > attempts[1].gap > max(attempts[2].gap, attempts[1].limit)
+    assert "was redone with `regularisation` 2" in notices[-1]

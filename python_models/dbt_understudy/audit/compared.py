@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.domain.closeness import Coded
 from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.rarity import can_be_shown
+from dbt_understudy.domain.rarity import can_be_shown, holders
 from dbt_understudy.domain.source import Source
-from dbt_understudy.domain.values import Floats, Ints, index_values
+from dbt_understudy.domain.values import Floats, Ints, Mask, index_values
 
 
 @dataclass(frozen=True)
@@ -18,28 +19,41 @@ class Compared:
     synthetic: Ints
     axis: Floats
     null: int
-    # False where protection leaves nothing to publish but NULL.
+    # For each code: how many training rows have it, and whether too few training individuals do.
+    counts: Ints
+    is_rare: Mask
+    # False where protection leaves nothing to publish but NULL, and nothing else is published.
     is_shown: bool
 
     @property
     def name(self) -> str:
         return self.policy.column
 
-    def ranks(self, training: Ints) -> Floats:
-        """Where each code on the number line falls among the training values, from 0 to 1."""
-        counts = np.bincount(training, minlength=self.null + 1)[: len(self.axis)]
-        return np.asarray((np.cumsum(counts) - counts / 2) / max(counts.sum(), 1))
+    def coded(self, codes: Ints) -> Coded:
+        return Coded(self.name, codes, len(self.axis), self.null)
+
+    def bins(self, numbers: int, labels: int) -> Ints:
+        """For each code: one of `numbers` quantile bins, or one of `labels` commonest labels, counted from 1.
+
+        Bin 0 holds the other labels, and all that protection removes.
+        """
+        on_axis = len(self.axis)
+        counts, bins = self.counts[:on_axis], np.zeros(self.null + 1, dtype=np.int64)
+        ranks = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
+        bins[:on_axis] = 1 + np.minimum(ranks * numbers, numbers - 1)
+        commonest = on_axis + np.argsort(-self.counts[on_axis:], kind="stable")[:labels]
+        common = commonest[~self.is_rare[commonest]]
+        bins[common] = 1 + numbers * bool(on_axis) + np.arange(len(common))
+        return bins
 
 
 def compare(source: Source, synthetic: pa.Table, policy: ColumnPolicy) -> Compared:
     both = pa.chunked_array(source.rows[policy.column].chunks + synthetic[policy.column].chunks, pa.string())
     values = index_values(both, policy.data_type)
     real, made = np.split(values.codes, [len(source.rows)])
-    is_shown = can_be_shown(
-        real[source.training],
-        source.person[source.training],
-        on_axis=len(values.axis),
-        null=values.null,
-        minimum=policy.min_individuals,
+    training, person, minimum = real[source.training], source.person[source.training], policy.min_individuals
+    is_shown = bool((made != values.null).any()) or can_be_shown(
+        training, person, on_axis=len(values.axis), null=values.null, minimum=minimum
     )
-    return Compared(policy, real, made, values.axis, values.null, is_shown)
+    counts, held = np.bincount(training, minlength=values.null + 1), holders(training, person, values.null + 1)
+    return Compared(policy, real, made, values.axis, values.null, counts, held < minimum, is_shown)

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from dbt_understudy.audit.compared import Compared
-from dbt_understudy.audit.finding import Estimate, Finding, counted, judge, z_score
-from dbt_understudy.domain.rarity import first_rows, holders
+from dbt_understudy.audit.finding import Estimate, Finding, Rules, counted, judge, z_score
+from dbt_understudy.domain.rarity import first_rows
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.values import Floats, Ints
 
@@ -16,18 +16,19 @@ NUMBER_BINS, BINS = 5, 10
 MAX_COLUMNS, MAX_PAIRS, MAX_ROWS = 60, 30, 20_000
 
 
-def dependence_lost(columns: Sequence[Compared], source: Source, alpha: float, rng: np.random.Generator) -> Finding:
+def dependence_lost(columns: Sequence[Compared], source: Source, rules: Rules, rng: np.random.Generator) -> Finding:
     """The share of the strongest pairwise dependence in the real rows that the synthetic rows lack.
 
     Training rows choose the pairs and the direction in which each departs from independence. Held-out and
     synthetic rows are both measured along that direction, so noise favours neither.
     """
     chosen = [columns[j] for j in rng.permutation(len(columns))[:MAX_COLUMNS]]
-    binned = [(_bins(column, source), column) for column in chosen]
+    binned = [(column.bins(NUMBER_BINS, BINS - 1 - NUMBER_BINS * bool(len(column.axis))), column) for column in chosen]
     parts = (np.flatnonzero(source.in_focus(part)) for part in (source.training, source.holdout))
     training, holdout = (rows[first_rows(source.person[rows])][:MAX_ROWS] for rows in parts)
     real = [bins[column.real] for bins, column in binned]
-    synthetic = [bins[column.synthetic[:MAX_ROWS]] for bins, column in binned]
+    drawn = rng.permutation(len(chosen[0].synthetic) if chosen else 0)[:MAX_ROWS]
+    synthetic = [bins[column.synthetic[drawn]] for bins, column in binned]
 
     departures = {
         (a, b): _departure(real[a][training], real[b][training]) for a, b in combinations(range(len(real)), 2)
@@ -37,7 +38,7 @@ def dependence_lost(columns: Sequence[Compared], source: Source, alpha: float, r
     if strongest and min(len(synthetic[0]), len(training), len(holdout)) > 1:
         unseen = sum(_scores(np.sign(departures[a, b]), real[a][holdout], real[b][holdout]) for a, b in strongest)
         made = sum(_scores(np.sign(departures[a, b]), synthetic[a], synthetic[b]) for a, b in strongest)
-        estimate = _share_lost(np.asarray(unseen), np.asarray(made), z_score(alpha))
+        estimate = _share_lost(np.asarray(unseen), np.asarray(made), z_score(rules.table_alpha))
     return judge(
         "dependence_kept",
         None,
@@ -45,26 +46,14 @@ def dependence_lost(columns: Sequence[Compared], source: Source, alpha: float, r
         estimate,
         MAX_SHARE_LOST,
         figure=f"the synthetic rows lose {estimate.value:.2f} of the dependence between columns",
-        fix="The generator had too few individuals for this many columns. Select fewer columns, or add rows.",
+        fix=rules.joint_fix,
+        baseline=0.0,
+        sampled=f"the {len(strongest)} closest pairs among {len(chosen):,} columns, in up to {MAX_ROWS:,} rows",
     )
 
 
-def _bins(column: Compared, source: Source) -> Ints:
-    """The bin of each code. Bin 0 holds what protection removes, and is left out of the comparison."""
-    training = column.real[source.training]
-    held = holders(training, source.person[source.training], column.null + 1)
-    on_axis = len(column.axis)
-    bins = np.zeros(column.null + 1, dtype=np.int64)
-    bins[:on_axis] = 1 + np.minimum(column.ranks(training) * NUMBER_BINS, NUMBER_BINS - 1)
-    first_free = 1 + NUMBER_BINS * bool(on_axis)
-    commonest = on_axis + np.argsort(-held[on_axis:], kind="stable")[: BINS - first_free]
-    common = commonest[held[commonest] >= column.policy.min_individuals]
-    bins[common] = first_free + np.arange(len(common))
-    return bins
-
-
 def _departure(a: Ints, b: Ints) -> Floats:
-    """The pair's joint shares, less what independence would give."""
+    """The pair's joint shares, less what independence would give. Bin 0 is what protection removes."""
     joint = np.bincount(a * BINS + b, minlength=BINS * BINS).reshape(BINS, BINS) / max(len(a), 1)
     joint[0, :] = joint[:, 0] = 0
     return np.asarray(joint - np.outer(joint.sum(1), joint.sum(0)) / max(joint.sum(), 1e-12))

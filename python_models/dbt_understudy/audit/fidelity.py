@@ -5,45 +5,73 @@ import math
 import numpy as np
 
 from dbt_understudy.audit.compared import Compared
-from dbt_understudy.audit.finding import Estimate, Finding, judge
-from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, holders
+from dbt_understudy.audit.finding import Estimate, Finding, Rules, judge
+from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE
 from dbt_understudy.domain.source import Source
+from dbt_understudy.domain.values import Floats
 
 
-def column_distance(column: Compared, source: Source, alpha: float) -> Finding:
-    """KS for ordered columns and total variation for the others. NULL counts as a value in both."""
+def column_distances(column: Compared, source: Source, rules: Rules) -> list[Finding]:
+    """KS for ordered columns and total variation for the others. NULL counts as a value in both.
+
+    The earth mover's distance and the null rate stand beside them.
+    """
     compared = source.in_focus(source.training)
     training, person = column.real[compared], source.person[compared]
     size, on_axis, minimum = column.null + 1, len(column.axis), column.policy.min_individuals
     real = np.bincount(training, minlength=size) / max(len(training), 1)
     gaps = np.bincount(column.synthetic, minlength=size) / max(len(column.synthetic), 1) - real
     spread = 1 / max(len(training), 1) + 1 / max(len(column.synthetic), 1)
-    rare = holders(column.real[source.training], source.person[source.training], size) < minimum
+    rare = column.is_rare
     cost = float(real[on_axis:][rare[on_axis:]].sum())
 
     # The two-sided bound of Dvoretzky, Kiefer and Wolfowitz, which is also McDiarmid's for total variation.
-    noise = math.sqrt(spread * math.log(2 / alpha) / 2)
+    noise = band = math.sqrt(spread * math.log(2 / rules.column_alpha) / 2)
     if on_axis:
-        measure, distance = "ks", float(np.abs(np.cumsum(gaps)).max())
         # Hiding an end of the range, or a few uncommon values, moves at most this many individuals' rows.
         moved = np.sort(np.bincount(person))[-GROUPS_IN_A_RANGE * minimum :].sum() / max(len(training), 1)
         cost += min(float(moved), float(real[:on_axis][rare[:on_axis]].sum()))
     else:
-        measure, distance = "total_variation", float(np.abs(gaps).sum() / 2)
         noise += float(np.sqrt(real * (1 - real) * spread / (2 * math.pi))[~rare].sum())
     if not column.is_shown:
         cost = 1 - float(real[column.null])
 
+    def finding(measure: str, name: str, noise: float, cost: float) -> Finding:
+        value = _distance(column, real, gaps, measure)
+        return judge(
+            "ks_within_bound",
+            column.name,
+            measure,
+            Estimate(value, max(value - cost - noise, 0.0), min(value + noise, 1.0)),
+            column.policy.max_ks,
+            figure=f"the {name} from the real column is {value:.3f}",
+            fix=f"Coarsen the column, or {rules.loosen('max_ks')}",
+            baseline=_held_out_distance(column, source, real, measure),
+            protection_cost=cost,
+        )
+
+    names = {"ks": "KS", "emd": "earth mover's"} if on_axis else {"total_variation": "total variation"}
+    findings = [finding(measure, f"{name} distance", noise, cost) for measure, name in names.items()]
     # However much protection moved, it never turns a value into NULL unless it hides the whole column.
-    null_gap = abs(float(gaps[column.null])) if column.is_shown and not rare[column.null] else 0.0
-    lower = max(max(distance - cost, null_gap) - noise, 0.0)
-    return judge(
-        "ks_within_bound",
-        column.name,
-        measure,
-        Estimate(distance, lower, min(distance + noise, 1.0)),
-        column.policy.max_ks,
-        figure=f"the {'KS' if on_axis else 'total variation'} distance from the real column is {distance:.3f}",
-        fix="Coarsen the column in the model, or raise its `max_ks` with a `reason`, then run `understudy sync`.",
-        protection_cost=cost,
-    )
+    null_cost = cost if not column.is_shown else float(real[column.null] * rare[column.null])
+    return [*findings, finding("null_rate", "null rate's distance", band, null_cost)]
+
+
+def _distance(column: Compared, real: Floats, gaps: Floats, measure: str) -> float:
+    if measure == "null_rate":
+        return abs(float(gaps[column.null]))
+    if measure == "total_variation":
+        return float(np.abs(gaps).sum() / 2)
+    apart, on_axis = np.abs(np.cumsum(gaps)), len(column.axis)
+    if measure == "ks":
+        return float(apart.max())
+    # The mean gap over the range that holds the middle 98% of real values, so that no extreme sets the unit.
+    reached = np.cumsum(real[:on_axis])
+    low, high = np.searchsorted(reached, np.array([0.01, 0.99]) * reached[-1])
+    lengths = np.diff(column.axis[low : high + 1] / 2)
+    return float(apart[low:high] @ (lengths / lengths.sum())) if lengths.sum() else 0.0
+
+
+def _held_out_distance(column: Compared, source: Source, real: Floats, measure: str) -> float:
+    unseen = column.real[source.in_focus(source.holdout)]
+    return _distance(column, real, np.bincount(unseen, minlength=len(real)) / max(len(unseen), 1) - real, measure)

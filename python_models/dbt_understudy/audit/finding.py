@@ -1,13 +1,19 @@
 """One result of the audit, and the statistics that decide it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 Status = Literal["pass", "fail", "inconclusive"]
 
 # The chance that safe data fails any check at all.
 FALSE_ALARM_RATE = 0.01
+# The most findings that can fail by chance: for the table, and for each column.
+TABLE_FINDINGS, COLUMN_FINDINGS = 24, 10
 
 
 @dataclass(frozen=True)
@@ -23,11 +29,53 @@ class Finding:
     column: str | None
     measure: str
     estimate: Estimate
-    threshold: float
+    # None where the figure is only reported.
+    threshold: float | None
     status: Status
     message: str
     baseline: float | None = None
     protection_cost: float | None = None
+    sampled: str = "every row"
+
+    def row(self) -> dict[str, object]:
+        flat = asdict(self)
+        return {**flat.pop("estimate"), **flat}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What all of one audit's checks share. `is_own` is false for another tool's rows, which have no `meta` to edit."""
+
+    columns: int
+    is_own: bool
+    target: str | None = None
+    min_utility: float | None = None
+
+    # Bonferroni's correction. Half goes to the table's findings, so that they keep their power on a wide table.
+    @property
+    def table_alpha(self) -> float:
+        return FALSE_ALARM_RATE / 2 / TABLE_FINDINGS
+
+    @property
+    def column_alpha(self) -> float:
+        return FALSE_ALARM_RATE / 2 / (COLUMN_FINDINGS * self.columns)
+
+    @property
+    def leak_fix(self) -> str:
+        if not self.is_own:
+            return "The rows reveal their members. Train the generator for less long, or on more individuals."
+        return "The rows reveal their members. Raise `regularisation` in the model's `meta`, or select fewer columns."
+
+    @property
+    def joint_fix(self) -> str:
+        if not self.is_own:
+            return "Use a generator that models the columns together."
+        return "Lower `regularisation` in the model's `meta` if it is set; else select fewer columns, or add rows."
+
+    def loosen(self, setting: str) -> str:
+        if not self.is_own:
+            return f"raise its `{setting}` in the seed given to --sensitivities."
+        return f"raise its `{setting}` with a `reason`, then run `understudy sync`."
 
 
 def judge(
@@ -35,21 +83,37 @@ def judge(
     column: str | None,
     measure: str,
     estimate: Estimate,
-    threshold: float,
+    threshold: float | None,
     *,
     figure: str,
     fix: str,
     baseline: float | None = None,
     protection_cost: float | None = None,
+    sampled: str = "every row",
+    is_floor: bool = False,
+    otherwise: Status = "fail",
+    says_limit: bool = True,
 ) -> Finding:
-    """A check fails when even the lower end of its interval is above the threshold."""
-    failed = estimate.lower > threshold
+    """A check passes unless its whole interval is on the wrong side of the threshold. A figure of NaN never passes."""
+    best = estimate.upper if is_floor else estimate.lower
+    passed = threshold is None or (best >= threshold if is_floor else best <= threshold)
     message = f'column "{column}": {figure}' if column is not None else figure
-    if estimate.lower != estimate.value and failed:
-        message += f", which is at least {estimate.lower:.3f} after allowances"
-    message += f"; the limit is {threshold:g}." + (f" {fix}" if failed else "")
-    status: Status = "fail" if failed else "pass"
-    return Finding(check, column, measure, estimate, threshold, status, message, baseline, protection_cost)
+    if best != estimate.value and not passed:
+        message += f", which is at {'most' if is_floor else 'least'} {best:.3f} after allowances"
+    if threshold is not None and says_limit:
+        message += f"; the {'floor' if is_floor else 'limit'} is {threshold:g}"
+    message += "." if passed else f". {fix}"
+    status = "pass" if passed else otherwise
+    return Finding(check, column, measure, estimate, threshold, status, message, baseline, protection_cost, sampled)
+
+
+def worst(findings: Iterable[Finding]) -> Finding:
+    """The best attacker's finding. One who achieves nothing never lowers the figure."""
+    return max(findings, key=lambda finding: (finding.status != "pass", finding.estimate.value))
+
+
+def not_applicable(check: str, measure: str, reason: str, column: str | None = None) -> Finding:
+    return judge(check, column, measure, counted(0), None, figure=reason, fix="", sampled="nothing")
 
 
 def counted(number: float) -> Estimate:
@@ -76,3 +140,13 @@ def excess(first: Estimate, second: Estimate) -> Estimate:
     below = ((first.value - first.lower) ** 2 + (second.upper - second.value) ** 2) ** 0.5
     above = ((first.upper - first.value) ** 2 + (second.value - second.lower) ** 2) ** 0.5
     return Estimate(gap, gap - below, gap + above)
+
+
+def auc(sides: NDArray[Any], alpha: float) -> Estimate:
+    """The chance that a score of the first side outranks one of the second, with Mann and Whitney's (1947) error."""
+    higher, lower = sides
+    ranked = np.sort(lower)
+    wins = (np.searchsorted(ranked, higher, "left") + np.searchsorted(ranked, higher, "right")).sum() / 2
+    pairs = len(higher) * len(lower)
+    value, half = float(wins / pairs), z_score(alpha) * ((len(higher) + len(lower) + 1) / (12 * pairs)) ** 0.5
+    return Estimate(value, max(value - half, 0), min(value + half, 1))

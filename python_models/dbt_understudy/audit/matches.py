@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dbt_understudy.audit.compared import compare
-from dbt_understudy.audit.finding import Estimate, Finding, counted, excess, judge, rate
+from dbt_understudy.audit.finding import Estimate, Finding, Rules, counted, excess, judge, rate
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.rarity import first_rows, holders
 from dbt_understudy.domain.source import Source
@@ -20,7 +20,6 @@ from dbt_understudy.domain.values import Ints, Mask
 CHECK = "no_exact_matches"
 MAX_CHANCE_FOR_REDRAW = 0.01
 MAX_HOLDOUT_EXCESS = 0.1
-_FIX = "The rows copy real ones. Rebuild the candidate with `dbt build`; if it fails again, select fewer columns."
 
 
 class RealRows:
@@ -57,40 +56,49 @@ class RealRows:
         return pc.binary_join_element_wise(*wide, pa.scalar(":", pa.large_string()), null_handling="replace")
 
 
-def exact_matches(real: RealRows, candidate: pa.Table, as_drawn: pa.Table, alpha: float) -> list[Finding]:
-    findings = [_member_excess(real, as_drawn, "excess_as_drawn", alpha)]
-    if not real.demands_zero:
+def exact_matches(real: RealRows, candidate: pa.Table, as_drawn: pa.Table | None, rules: Rules) -> list[Finding]:
+    findings = [] if as_drawn is None else [_member_excess(real, as_drawn, "excess_as_drawn", rules)]
+    if as_drawn is None or not real.demands_zero:
         return [
             *findings,
-            _member_excess(real, candidate, "excess_in_mart", alpha),
-            _holdout_excess(real, candidate, alpha),
+            _member_excess(real, candidate, "excess_in_mart", rules),
+            _holdout_excess(real, candidate, rules),
         ]
     copies = int(real.matches(candidate).sum())
     figure = f"{copies:,} synthetic rows equal a real row"
     return [
         *findings,
-        judge(CHECK, None, "rows_in_mart", counted(copies), 0, figure=figure, fix=_FIX, baseline=real.chance),
+        judge(
+            CHECK,
+            None,
+            "rows_in_mart",
+            counted(copies),
+            0,
+            figure=figure,
+            fix="Rebuild the candidate with `dbt build`.",
+            baseline=real.chance,
+        ),
     ]
 
 
-def _member_excess(real: RealRows, rows: pa.Table, measure: str, alpha: float) -> Finding:
+def _member_excess(real: RealRows, rows: pa.Table, measure: str, rules: Rules) -> Finding:
     found = real.find(rows)
     members, unseen = (
-        _rare_rows_matched(real, part, found, alpha) for part in (real.source.training, real.source.holdout)
+        _rare_rows_matched(real, part, found, rules.table_alpha) for part in (real.source.training, real.source.holdout)
     )
     gap = excess(members, unseen)
     figure = (
         f"synthetic rows equal the rare rows of {members.value:.1%} of members and {unseen.value:.1%} of "
         f"held-out people, an excess of {gap.value:.3f}"
     )
-    return judge(CHECK, None, measure, gap, 0, figure=figure, fix=_FIX, baseline=unseen.value)
+    return judge(CHECK, None, measure, gap, 0, figure=figure, fix=rules.leak_fix, baseline=unseen.value)
 
 
-def _holdout_excess(real: RealRows, rows: pa.Table, alpha: float) -> Finding:
+def _holdout_excess(real: RealRows, rows: pa.Table, rules: Rules) -> Finding:
     """A copy of the whole source favours no member. It shows as matching the holdout better than real rows do."""
     training = real.codes[real.source.training]
     made, actual = (
-        _rare_rows_matched(real, real.source.holdout, codes, alpha)
+        _rare_rows_matched(real, real.source.holdout, codes, rules.table_alpha)
         for codes in (real.find(rows[: len(training)]), training)
     )
     gap = excess(made, actual)
@@ -99,7 +107,14 @@ def _holdout_excess(real: RealRows, rows: pa.Table, alpha: float) -> Finding:
         f"{actual.value:.1%}, an excess of {gap.value:.3f}"
     )
     return judge(
-        CHECK, None, "excess_on_holdout", gap, MAX_HOLDOUT_EXCESS, figure=figure, fix=_FIX, baseline=actual.value
+        CHECK,
+        None,
+        "excess_on_holdout",
+        gap,
+        MAX_HOLDOUT_EXCESS,
+        figure=figure,
+        fix="The generator has seen the held-out rows. Train it without them.",
+        baseline=actual.value,
     )
 
 

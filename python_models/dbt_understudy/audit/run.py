@@ -3,34 +3,50 @@
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.audit import groups
+from dbt_understudy.audit.attacks.inference import CHECK as INFERENCE
+from dbt_understudy.audit.attacks.self_check import ATTACKS, run_attacks
+from dbt_understudy.audit.attacks.trial import new_trial
 from dbt_understudy.audit.compared import compare
 from dbt_understudy.audit.dependence import dependence_lost
-from dbt_understudy.audit.fidelity import column_distance
-from dbt_understudy.audit.finding import FALSE_ALARM_RATE, Finding, counted, judge
-from dbt_understudy.audit.inference import CHECK, attribute_inference
+from dbt_understudy.audit.detector import detector
+from dbt_understudy.audit.fidelity import column_distances
+from dbt_understudy.audit.finding import Finding, Rules, not_applicable
 from dbt_understudy.audit.matches import RealRows, exact_matches
-from dbt_understudy.audit.private_values import rare_values, real_identifiers
+from dbt_understudy.audit.private_values import private_values
+from dbt_understudy.audit.utility import utility
 from dbt_understudy.domain.source import Source
 
 
-def run_audit(*, source: Source, candidate: pa.Table, as_drawn: pa.Table, rng: np.random.Generator) -> list[Finding]:
-    """`candidate` is what would be released; `as_drawn` is the same generator's output before any filtering."""
+def run_audit(
+    *,
+    source: Source,
+    candidate: pa.Table,
+    as_drawn: pa.Table | None,
+    rng: np.random.Generator,
+    target: str | None = None,
+    min_utility: float | None = None,
+) -> list[Finding]:
+    """`candidate` is what would be released, and `as_drawn` the same generator's output before any filtering.
+
+    With no `as_drawn` the rows are another tool's, which promised nothing exact, so every rule allows for chance.
+    """
+    rules = Rules(len(source.columns), is_own=as_drawn is not None, target=target, min_utility=min_utility)
     modelled = [compare(source, candidate, c) for c in source.columns if c.treatment == "synthesise"]
     shown = [column for column in modelled if column.is_shown]
-    real = RealRows(source, [column.policy for column in shown])
-    # Bonferroni's correction, over two findings for each column, any absolute ceilings and five for the table.
-    ceilings = sum(column.policy.max_attack_accuracy is not None for column in shown)
-    alpha = FALSE_ALARM_RATE / (2 * len(modelled) + ceilings + 5)
 
-    findings = [column_distance(column, source, alpha) for column in modelled]
-    findings.append(dependence_lost(shown, source, alpha, rng))
-    findings += exact_matches(real, candidate, as_drawn, alpha)
-    findings += attribute_inference(shown, source, real.chance, alpha, rng)
-    for column in modelled:
-        findings.append(rare_values(column, source))
-        if not column.is_shown:
-            limit = column.policy.max_attack_excess
-            findings.append(
-                judge(CHECK, column.name, "excess", counted(0), limit, figure="it is NULL in the release", fix="")
-            )
-    return findings + [real_identifiers(c, source, candidate) for c in source.columns if c.treatment != "synthesise"]
+    findings = [finding for column in modelled for finding in column_distances(column, source, rules)]
+    closeness, mixed = groups.closeness(modelled, source, rules)
+    unchanged = [column for column in shown if column.name not in mixed]
+    findings += [dependence_lost(unchanged, source, rules, rng), detector(unchanged, source, rules, rng), *closeness]
+    findings += utility(modelled, source, rules, rng)
+    findings += exact_matches(RealRows(source, [column.policy for column in shown]), candidate, as_drawn, rules)
+    findings += private_values(modelled, source, candidate, rules)
+    findings += [
+        not_applicable(INFERENCE, "excess", "it is NULL in the release", c.name) for c in modelled if not c.is_shown
+    ]
+    if not shown:
+        checks = dict.fromkeys([*(check for check, _ in ATTACKS.values()), groups.CHECK])
+        return findings + [not_applicable(check, "excess", "no column holds anything to attack") for check in checks]
+    trial = new_trial(shown, source, rules, rng)
+    return findings + run_attacks(trial) + groups.group_attacks(shown, source, trial)

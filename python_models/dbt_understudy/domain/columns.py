@@ -42,6 +42,7 @@ class ColumnPolicy(Record):
     max_ks: float
     max_attack_excess: float
     max_attack_accuracy: float | None = None
+    max_t: float | None = None
     treatment: Treatment
     data_type: str
     is_key: bool = False

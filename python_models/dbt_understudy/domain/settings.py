@@ -10,6 +10,7 @@ from dbt_understudy.domain.digests import digest
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean, nearest, refuse
 
 META_KEY = "understudy"
+MAX_REGULARISATION = 2
 
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 R = TypeVar("R", bound=Record)
@@ -21,6 +22,7 @@ class Ceilings(Record):
     max_ks: Share | None = None
     max_attack_excess: Share | None = None
     max_attack_accuracy: Share | None = None
+    max_t: Share | None = None
 
 
 class ColumnSettings(Ceilings):
@@ -35,6 +37,9 @@ class ModelSettings(Record):
     engine: Literal["gan"] = "gan"
     where: str | None = None
     rebalance: str | Annotated[dict[str, Share], Field(max_length=100)] | None = None
+    regularisation: Annotated[int, Field(ge=0, le=MAX_REGULARISATION, strict=True)] = 0
+    target: str | None = None
+    min_utility: Share | None = None
 
 
 class Marking(Record):
@@ -108,12 +113,14 @@ def parse_marking(
         raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
     settings = parse(ModelSettings, _body(meta), place)
     problems = []
-    if settings.individual is not None:
-        individual = find_column(settings.individual, columns)
-        if individual is None:
-            hint = did_you_mean(settings.individual, columns)
-            problems.append(f'{place}: `individual` names "{settings.individual}", which is not a column. {hint}')
-        settings = settings.model_copy(update={"individual": individual})
+    for setting, name in settings.model_dump(include={"individual", "target"}, exclude_none=True).items():
+        if (found := find_column(name, columns)) is None:
+            problems.append(
+                f'{place}: `{setting}` names "{name}", which is not a column. {did_you_mean(name, columns)}'
+            )
+        settings = settings.model_copy(update={setting: found})
+    if settings.min_utility is not None and not problems and not settings.target:
+        problems.append(f"{place}: `min_utility` needs a `target`. Name the column that models should predict.")
     overrides, column_problems = parse_columns(column_meta, columns, place)
     refuse(problems + column_problems)
     return Marking(model=model, place=place, settings=settings, columns=overrides, upstream=dict(upstream or {}))

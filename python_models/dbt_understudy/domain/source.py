@@ -59,6 +59,14 @@ def size_problems(place: str, rows: int, columns: int) -> list[str]:
     return []
 
 
+def target_problems(place: str, columns: Sequence[ColumnPolicy], target: str | None) -> list[str]:
+    return [
+        f'{place}: the `target` "{target}" is replaced or withheld, so nothing can predict it. Choose another column.'
+        for column in columns
+        if column.column == target and column.treatment != "synthesise"
+    ]
+
+
 def source_problems(place: str, columns: Sequence[ColumnPolicy], counts: Mapping[str, Counts]) -> list[str]:
     """Why a table that is not empty still cannot be synthesised and audited."""
     problems = []

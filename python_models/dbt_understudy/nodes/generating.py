@@ -22,7 +22,8 @@ def generator(session: Session, plan: Relation, prepared: Relation, profile: Rel
     def train() -> pa.Table:
         source = inputs.source
         inputs.log(f"training on {source.training.sum():,} rows, with {source.holdout.sum():,} held out for the audit")
-        blueprint, weights = dump(fit_generator(source, inputs.rng("train"), inputs.log, inputs.log))
+        fitted = fit_generator(source, inputs.rng("train"), inputs.log, inputs.log, inputs.plan.settings.regularisation)
+        blueprint, weights = dump(fitted)
         return pa.table({"key": [key], "blueprint": [blueprint], "weights": [weights]})
 
     stored, reused = cached(inputs.model, "generator", key, train)

@@ -37,9 +37,11 @@ class Inputs:
         self._data = summary["data"]
 
     def key(self, *purpose: object) -> str:
-        """Changes with the data, the column policy, the library and the secret."""
+        """Changes with the data, the column policy, `regularisation`, the library and the secret."""
         policy = [column.model_dump() for column in self.plan.columns]
-        return self._secret.derive(self._data, policy, folder_digest(LIBRARY), *purpose)
+        return self._secret.derive(
+            self._data, policy, self.plan.settings.regularisation, folder_digest(LIBRARY), *purpose
+        )
 
     def rng(self, step: str) -> np.random.Generator:
         """Leaves the thresholds out, so that nudging one is no way to roll the dice again."""

@@ -12,7 +12,7 @@ from dbt_understudy.domain.files import holds
 from dbt_understudy.domain.layout import Layout
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, parse, parse_marking
-from dbt_understudy.domain.source import size_problems, types_of
+from dbt_understudy.domain.source import size_problems, target_problems, types_of
 from dbt_understudy.domain.sql import published_type
 from dbt_understudy.nodes.runtime import Relation, Session, node, one_row, only_row, project
 from dbt_understudy.policy.files import policy_digest
@@ -64,6 +64,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     synced = _require_synced(layout, marking, declared, current["policy"])
     decided = {column.column: column for column in map(parse_row, current["policy"])}
     refuse(_column_drift(marking.place, types, types_of(list(decided.values()))))
+    refuse(target_problems(marking.place, list(decided.values()), marking.settings.target))
 
     source_rows = _count_rows(layout, marking, session.sql(f"select * from {row['source_relation']}"), len(types))
     rows = marking.settings.rows or source_rows

@@ -65,6 +65,7 @@ def decide(
                 "is_key": column.name in declared.keys,
                 "is_individual": column.name == individual,
                 **ruling.thresholds,
+                "max_t": ruling.thresholds.get("max_t") if ruling.role == "sensitive" else None,
             }
         )
         for column, ruling in zip(table, rulings.values(), strict=True)

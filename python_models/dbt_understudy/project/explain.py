@@ -7,7 +7,7 @@ from pathlib import Path
 from dbt_understudy.audit.last import LastAudit, read_last_audit
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
-from dbt_understudy.domain.settings import find_column
+from dbt_understudy.domain.settings import Ceilings, find_column
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.rules import RULE_FIELDS
 from dbt_understudy.policy.seed import DUTIES_SEED, DUTY_FIELDS, FIELDS, RULES_SEED, SEED_NAME, parse_row, read_seed
@@ -80,7 +80,7 @@ def _column(column: ColumnPolicy, rule: Row | None, last: LastAudit | None, verd
     yield _field("Level", column.sensitivity)
     yield _field("Treatment", _treatment(column))
     if column.treatment == "synthesise":
-        limits = column.model_dump(include={"min_individuals", "max_ks", "max_attack_excess", "max_attack_accuracy"})
+        limits = column.model_dump(include={"min_individuals", *Ceilings.model_fields})
         yield _field(
             "Thresholds", ", ".join(f"{name} {value:g}" for name, value in limits.items() if value is not None)
         )

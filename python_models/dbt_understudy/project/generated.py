@@ -24,6 +24,14 @@ TESTS = (
     "no_private_values",
     "dependence_kept",
     "drawn_by_generator",
+    "no_near_matches",
+    "not_nearer_to_members",
+    "linkage_below",
+    "singling_out_below",
+    "membership_below",
+    "no_group_disclosure",
+    "detector_below",
+    "utility_above",
 )
 _DESCRIPTIONS = {
     "spec": "The config, the policy and the source's columns, as one row of data.",

@@ -14,11 +14,20 @@ from dbt_understudy.synthesis.links import ANY, Link
 MAX_GUIDES = 3
 
 
+class Attempt(Record):
+    """One training run: how much better it fitted seen rows than unseen ones, in nats, and how much is allowed."""
+
+    regularisation: int
+    gap: float
+    limit: float
+
+
 class Blueprint(Record):
     columns: list[ColumnPolicy]
     codecs: list[Codec]
     links: list[Link]
     stand_ins: dict[str, StandIns]
+    attempts: tuple[Attempt, ...] = ()
 
     def shown(self, column: ColumnPolicy) -> tuple[pa.Array, bool]:
         """The values that a column can take, and whether they are only a sample of its amounts."""

@@ -19,8 +19,10 @@ from dbt_understudy.synthesis.links import find_links
 Log = Callable[[str], None]
 
 
-def fit_generator(source: Source, rng: np.random.Generator, progress: Log, notify: Log) -> Generator:
-    """`notify` hears what protection did to a column."""
+def fit_generator(
+    source: Source, rng: np.random.Generator, progress: Log, notify: Log, regularisation: int = 0
+) -> Generator:
+    """`notify` hears what protection did to a column, and of any retry."""
     from dbt_understudy.synthesis.gan.engine import train
 
     rows, person = source.rows.filter(source.training), source.person[source.training]
@@ -43,7 +45,12 @@ def fit_generator(source: Source, rng: np.random.Generator, progress: Log, notif
         links=find_links(encoded, person, [column.min_individuals for column in source.columns], rng),
         stand_ins=stand_ins,
     )
-    return Generator(blueprint, train(blueprint, encoded, person, rng, progress))
+    weights, attempts = train(blueprint, encoded, person, regularisation, rng, progress)
+    if len(attempts) > 1:
+        notify(
+            f"training showed signs of memorising, and was redone with `regularisation` {attempts[-1].regularisation}."
+        )
+    return Generator(blueprint.model_copy(update={"attempts": attempts}), weights)
 
 
 def _notice(column: ColumnPolicy, codec: Codec, had_values: bool) -> str | None:

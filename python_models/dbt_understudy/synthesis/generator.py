@@ -15,6 +15,7 @@ from dbt_understudy.domain.values import Ints, Mask
 from dbt_understudy.synthesis.blueprint import Blueprint
 from dbt_understudy.synthesis.conditioning import allowed_pieces, too_rare
 from dbt_understudy.synthesis.identifiers import draw_stand_ins
+from dbt_understudy.synthesis.mixing import mix
 from dbt_understudy.synthesis.thresholds import Bound, select
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ class Generator:
         sizes = zip(strata, apportion(strata, rows).tolist(), strict=True)
         table = pa.concat_tables(self._select(size, stratum, rng, reject, real) for stratum, size in sizes if size)
         table = table.take(rng.permutation(len(table))) if len(strata) > 1 else table
+        table = mix(table, self.blueprint, reject, rng)
         finished = [
             draw_stand_ins(self.blueprint.stand_ins[c.column], c, pc.is_valid(text).to_numpy(), rng)
             if c.is_replaced

@@ -21,6 +21,7 @@ seeds:
         max_ks: varchar
         max_attack_excess: varchar
         max_attack_accuracy: varchar
+        max_t: varchar
         treatment: varchar
         data_type: varchar
         is_key: varchar

@@ -10,8 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from dbt_understudy.domain.settings import MAX_REGULARISATION
 from dbt_understudy.domain.values import Floats, Ints
-from dbt_understudy.synthesis.blueprint import Blueprint
+from dbt_understudy.synthesis.blueprint import Attempt, Blueprint
 from dbt_understudy.synthesis.encoding import Encoded
 from dbt_understudy.synthesis.gan.drawing import Conditions, Drawer
 from dbt_understudy.synthesis.gan.game import Board, find_contrasts, new_refiner, play, refine
@@ -67,8 +68,14 @@ class Gan:
 
 
 def train(
-    blueprint: Blueprint, encoded: Sequence[Encoded], person: Ints, rng: np.random.Generator, log: Callable[[str], None]
-) -> Weights:
+    blueprint: Blueprint,
+    encoded: Sequence[Encoded],
+    person: Ints,
+    regularisation: int,
+    rng: np.random.Generator,
+    log: Callable[[str], None],
+) -> tuple[Weights, tuple[Attempt, ...]]:
+    """Starts again with more regularisation, a bounded number of times, while its own validation shows memorising."""
     modes = torch.from_numpy(np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"))
     people = rng.permutation(np.unique(person))
     share = min(VALIDATION_SHARE, CHECK_ROWS / len(person))
@@ -79,8 +86,12 @@ def train(
         for columns in sections(len(encoded)):
             order, mix = arrange([encoded[j] for j in columns], rng)
             plans.append((torch.from_numpy(columns[order]), torch.from_numpy(mix)))
-        network = ModeNetwork(blueprint.codecs, plans, torch_rng)
-        warm_up(network, modes[:, ~unseen], modes[:, unseen], torch_rng, log)
+        attempts = []
+        for level in range(regularisation, MAX_REGULARISATION + 1):
+            network = ModeNetwork(blueprint.codecs, plans, torch_rng)
+            attempts.append(warm_up(network, modes[:, ~unseen], modes[:, unseen], level, torch_rng, log))
+            if attempts[-1].gap <= attempts[-1].limit:
+                break
         tensors = network.state_dict(prefix="modes.")
         tensors["odds"] = torch.zeros(sum(codec.modes + 1 for codec in blueprint.codecs))
         with torch.no_grad():
@@ -94,7 +105,7 @@ def train(
             loss = play(refiner, board, real, drawn, torch_rng)
             log(f"adversarial game {n + 1} of {len(boards)}: discriminator loss {loss:.2f}")
             tensors |= refiner.state_dict(prefix=f"refiner.{n}.")
-    return {name: tensor.contiguous().numpy() for name, tensor in tensors.items()}
+    return {name: tensor.contiguous().numpy() for name, tensor in tensors.items()}, tuple(attempts)
 
 
 def _boards(blueprint: Blueprint) -> list[Board]:

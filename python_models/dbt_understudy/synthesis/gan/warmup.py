@@ -6,6 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from dbt_understudy.synthesis.blueprint import Attempt
 from dbt_understudy.synthesis.gan.layers import Adam
 from dbt_understudy.synthesis.gan.modes import ModeNetwork
 
@@ -18,9 +19,11 @@ PEAK_RATE, RISING_SHARE = 0.01, 0.15
 MIN_DECAY, MAX_DECAY = 0.4, 6.0
 DECAY_PER_ROW = 300
 SMALL_TABLE_ROWS = 12_000
-SMALL_TABLE_DROPOUT = 0.25
+SMALL_TABLE_DROPOUT, DROPOUT_PER_LEVEL = 0.25, 0.1
 # How much likelier, in nats, a training row of this many columns may be than an unseen one. It scales with their root.
 GAP, GAP_COLUMNS = 1.1, 25
+# A final gap of this many times that is taken for memorising.
+MEMORISING = 1.5
 
 
 class Gap:
@@ -47,14 +50,23 @@ class Gap:
 
 
 def warm_up(
-    network: ModeNetwork, train: Tensor, validation: Tensor, rng: torch.Generator, log: Callable[[str], None]
-) -> None:
-    """Weight decay rises while the gap is over its limit, and falls back while it is under."""
+    network: ModeNetwork,
+    train: Tensor,
+    validation: Tensor,
+    regularisation: int,
+    rng: torch.Generator,
+    log: Callable[[str], None],
+) -> Attempt:
+    """Weight decay rises while the gap is over its aim, and falls back while it is under.
+
+    Each level of regularisation halves the steps and the gap that is aimed at, and adds dropout.
+    """
     columns, size = train.shape
     small = size < SMALL_TABLE_ROWS
     batch = min(size, 128 if small else 256)
-    steps = min(max(EPOCHS * size // batch, MIN_STEPS), MAX_STEPS)
-    limit = GAP * (columns / GAP_COLUMNS) ** 0.5
+    steps = min(max(EPOCHS * size // batch, MIN_STEPS), MAX_STEPS) >> regularisation
+    usual = GAP * (columns / GAP_COLUMNS) ** 0.5
+    aim, drop = usual / 2**regularisation, SMALL_TABLE_DROPOUT * small + DROPOUT_PER_LEVEL * regularisation
     decay = min(max(DECAY_PER_ROW * columns**0.5 / size, MIN_DECAY), MAX_DECAY)
     optimiser = Adam(network, (0.9, 0.99))
     gauge = Gap(network, train[:, torch.randperm(size, generator=rng)[:CHECK_ROWS]], validation, rng)
@@ -64,12 +76,13 @@ def warm_up(
         if len(queue) < batch:
             queue = torch.randperm(size, generator=rng)
         rows, queue = queue[:batch], queue[batch:]
-        batch_loss = network.losses(train[:, rows], SMALL_TABLE_DROPOUT * small, rng).mean()
+        batch_loss = network.losses(train[:, rows], drop, rng).mean()
         optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
         if step * CHECKS % steps < CHECKS:
             loss, gap = gauge.measure()
             log(f"training modes: step {step} of {steps}, validation loss {loss:.2f}, gap {gap:.2f}")
-            decay = min(max(decay * min(max(gap / limit, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
+            decay = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
+    return Attempt(regularisation=regularisation, gap=round(gap, 2), limit=round(MEMORISING * usual, 2))
 
 
 def _rate(progress: float) -> float:

@@ -13,9 +13,9 @@ models:
       meta:
         synced:
           format: 1
-          settings: 7bdf64ee311711c147cc9ff19ab7af9f056f683d4e427ab6cd9d443208264410
-          policy: b39541ab0801e2d37edbb4622b62fcbcba0728027477f418a768de4f7aa8c5b0
-          seed: 40d2fd7e5134a633de0e52e036cd0e6e63156034eba5bf7faea1a5429aee9a52
+          settings: 8da75d36ac66a3ae22280b6fa46c2f6fff8552214b9648934a6cacbf012f7737
+          policy: a69685dbeb13bc7788cbfbde0e1ddc326c520a246bd0bb24bb83aae35ee29801
+          seed: 29712961994affb829d8e80f52d8bcb6dc014866706b90ddf6b63f9f7bc391e1
   - name: farmers__plan
     description: The spec, parsed and checked against the last sync.
     config:
@@ -77,6 +77,14 @@ models:
       - understudy.no_private_values
       - understudy.dependence_kept
       - understudy.drawn_by_generator
+      - understudy.no_near_matches
+      - understudy.not_nearer_to_members
+      - understudy.linkage_below
+      - understudy.singling_out_below
+      - understudy.membership_below
+      - understudy.no_group_disclosure
+      - understudy.detector_below
+      - understudy.utility_above
   - name: farmers__export
     description: Copies the gated mart to release/.
     config:
