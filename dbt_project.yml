@@ -6,3 +6,5 @@ require-dbt-version: ">=1.10.0"
 model-paths: [models]
 macro-paths: [macros]
 test-paths: [tests]
+
+on-run-end: "{{ understudy.record_skipped(results) }}"

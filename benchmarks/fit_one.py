@@ -37,9 +37,9 @@ def ctgan(seed: int) -> Fit:
 
     def fit(table: pd.DataFrame) -> Sample:
         torch.manual_seed(seed)
-        model = CTGANSynthesizer(Metadata.detect_from_dataframe(table))
-        model.fit(table)
-        return model.sample
+        model = CTGANSynthesizer(Metadata.detect_from_dataframes({"table": table}))
+        model.fit({"table": table})
+        return lambda rows: model.sample(rows)["table"]
 
     return fit
 

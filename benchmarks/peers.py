@@ -1,6 +1,6 @@
 """Scores Understudy, a default `dbt build`, two peers and two controls on the judge's tables.
 
-    python benchmarks/peers.py [--only NAME ...] [--ctgan TABLE ...]
+    python benchmarks/peers.py [--only NAME ...] [--ctgan TABLE ...] [--resume]
 
 Peers are installed from PyPI into environments of their own, under benchmarks/.work. Every fit is a new process on
 one core, and the generators take turns. `--only` reruns some rows and keeps the last results for the others.
@@ -106,19 +106,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", nargs="*", choices=NAMES, default=list(NAMES))
     parser.add_argument("--ctgan", nargs="+", choices=TABLES, default=["farm"], help="CTGAN runs one seed on these.")
+    parser.add_argument("--resume", action="store_true", help="Go on with a run that was interrupted.")
     options = parser.parse_args()
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     os.environ |= {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1"}
     WORK.mkdir(exist_ok=True)
     stored = WORK / "results.json"
     results = json.loads(stored.read_text()) if stored.exists() else {}
-    results = {key: figures for key, figures in results.items() if key.split()[1] not in options.only}
+    results = {key: figures for key, figures in results.items() if options.resume or key.split()[1] not in options.only}
     for seed in range(SEEDS):
         for table in TABLES:
             for name in options.only:
-                if name != "ctgan" or (seed == 0 and table in options.ctgan):
-                    results[f"{table} {name} {seed}"] = figures = run(name, table, seed)
-                    print(table, name, seed, json.dumps(figures), file=sys.stderr)
+                key = f"{table} {name} {seed}"
+                if key not in results and (name != "ctgan" or (seed == 0 and table in options.ctgan)):
+                    results[key] = figures = run(name, table, seed)
+                    print(key, json.dumps(figures), file=sys.stderr)
                     stored.write_text(json.dumps(results))
     report(results)
 

@@ -11,5 +11,5 @@ with duckdb.connect(release / "marts.duckdb", read_only=True) as marts:
     for (name,) in marts.sql("show tables").fetchall():
         mart = marts.table(name)
         print(f"Released {name}: {len(mart):,} synthetic rows, {len(mart.columns)} columns, from made-up data.")
-        print(f"  {release / name / 'data.parquet'}")
+        print(*(f"  {path}" for path in sorted((release / name).iterdir())), sep="\n")
 print(f"  {release / 'marts.duckdb'}")

@@ -5,9 +5,15 @@
     {% if execute %}
         {% set marked = understudy.graph_node(name) %}
         {% set seed_path = understudy.graph_node("column_sensitivities").original_file_path %}
+        {% set descriptions = {} %}
+        {% for column in marked.columns.values() if column.description %}
+            {% do descriptions.update({column.name: column.description}) %}
+        {% endfor %}
         {% set declared = {
             "model": name,
             "path": (marked.patch_path or marked.original_file_path).split("://")[-1],
+            "description": marked.description,
+            "descriptions": descriptions,
             "meta": marked.config.meta,
             "column_meta": understudy.column_meta(marked),
             "upstream": understudy.upstream_settings(marked),
@@ -16,7 +22,6 @@
         } %}
         json_object(
             'declared', {{ understudy.text_literal(toyaml(declared, sort_keys=true)) }},
-            'rows_fingerprint', {{ understudy.text_literal(understudy.rows_fingerprint(name)) }},
             'columns', (
                 select list([column_name, column_type] order by place)
                 from (select *, row_number() over () as place from (describe select * from {{ source }}))

@@ -135,6 +135,52 @@ def audit(
     raise SystemExit(int(verdict(findings) != "pass"))
 
 
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), metavar="release/MART")
+@click.option("--policy-hash", metavar="HASH", help="Require this policy. `understudy status` prints the hash.")
+@click.option("--max-age", type=click.FloatRange(0), metavar="DAYS", help="Require a release at most this old.")
+@click.option("--previous-contract", type=FILE, help="Require that nothing in this datacontract.yaml is broken.")
+@click.option(
+    "--public-key", "key", envvar="UNDERSTUDY_PUBLIC_KEY", metavar="PEM", help="Require this key's signature."
+)
+@click.option("--revoked", type=FILE, help="The list of revoked releases.  [default: revoked.json beside the folder]")
+@click.option("--format", "form", type=click.Choice(["text", "json", "junit"]), default="text", show_default=True)
+def verify(folder: Path, key: str | None, form: str, **required: Any) -> None:
+    """Check a release against its receipt, with no real data. Exit 1 on any mismatch."""
+    from dbt_understudy.release.outcomes import FORMATS, has_passed
+    from dbt_understudy.release.signing import public_key
+    from dbt_understudy.release.verify import Requirements
+    from dbt_understudy.release.verify import verify as verified
+
+    outcomes = verified(folder, Requirements(public_key=None if key is None else public_key(key), **required))
+    click.echo(FORMATS[form](folder.resolve().name, outcomes))
+    raise SystemExit(int(not has_passed(outcomes)))
+
+
+@main.command()
+@project_dir
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def status(project_dir: Path, as_json: bool) -> None:
+    """Show each mart as current, stale or blocked."""
+    from dbt_understudy.project.status import status as described
+
+    click.echo(described(project_dir, as_json=as_json))
+
+
+@main.command()
+@click.argument("mart")
+@click.option("--release", metavar="ID", help="An earlier release.  [default: the last one]")
+@click.option("--reason", default="", help="Kept in the ledger, and not published.")
+@project_dir
+def revoke(mart: str, release: str | None, reason: str, project_dir: Path) -> None:
+    """Withdraw a release for good, from release/ and from the warehouse."""
+    from dbt_understudy.project.folders import Folders
+    from dbt_understudy.release.withdraw import revoke as revoked
+
+    entry = revoked(Folders.of(project_dir), mart, release, reason)
+    click.echo(f"Revoked release {entry.release}. Send release/revoked.json to everyone who has a copy.")
+
+
 def _rules(policies: Sequence[str]) -> list["Rule"]:
     from platformdirs import user_cache_path
 

@@ -22,7 +22,11 @@ def test_the_release_has_the_sources_shape_and_nothing_private(project):
     assert max(made["income"].to_pylist()) <= sorted(real["income"].to_pylist())[-10] < EXTREME_INCOME
     assert project.consumer("show tables") == [("synthetic_people",)]
     assert project.consumer("from synthetic_people") == [tuple(row.values()) for row in made.to_pylist()]
-    assert set(project.files("release")) == {DATA, "release/marts.duckdb"}
+    files = ["data.parquet", "receipt.json", "datacontract.yaml", "report.html"]
+    assert set(project.files("release")) == {
+        "release/marts.duckdb",
+        *(f"release/synthetic_people/{name}" for name in files),
+    }
 
 
 def test_training_logs_its_progress(project):
@@ -97,6 +101,8 @@ def test_a_build_killed_at_each_step_leaves_the_release_whole_and_recovers(proje
         assert project.consumer("select count(*) from synthetic_people") == [
             (pq.read_metadata(project.root / DATA).num_rows,)
         ]
+        project.understudy("verify release/synthetic_people").ok()
+        assert step not in steps or "stale" in project.understudy("status").ok().output
     project.dbt("build").ok()
     assert project.consumer("select count(*) from synthetic_people") == [(900,)]
 

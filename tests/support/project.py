@@ -46,6 +46,7 @@ models:
         understudy: {}
     columns:
       - name: person_id
+        description: The clinic's own number.
         data_tests: [unique]
 """,
 }
@@ -76,7 +77,9 @@ class Project:
     def __init__(self, root, programs=None):
         self.root = Path(root)
         self.programs = programs or Path(sys.executable).parent
-        self.environment = {k: v for k, v in os.environ.items() if not k.startswith(("DBT_", "PYTHONPATH"))}
+        self.environment = {
+            k: v for k, v in os.environ.items() if not k.startswith(("DBT_", "UNDERSTUDY_", "PYTHONPATH"))
+        }
         self.environment |= {"UNDERSTUDY_SECRET": SECRET, "DBT_USE_COLORS": "false", "PYTHONUNBUFFERED": "1"}
 
     @classmethod
@@ -169,7 +172,26 @@ class Project:
         """Every byte under release/, and the mart's rows in the warehouse."""
         return self.files("release"), self.sql("from synthetic_people order by all")
 
+    def receipt(self):
+        return json.loads(self.read("release/synthetic_people/receipt.json"))
+
+    def status(self):
+        [mart] = json.loads(self.understudy("status --json").ok().output)["marts"]
+        return mart
+
+    def ledger(self):
+        return [
+            outcome
+            for (outcome,) in self.sql(f"select outcome from {PRIVATE_SCHEMA}.understudy_ledger order by recorded_at")
+        ]
+
     def mentions(self, words, result):
         """Where any of these words can be read in the console output, the logs, target/ or the release."""
         places = self.files("logs", "target", "release", "seeds", "models") | {"console": result.output.encode()}
+        # Both files are compressed, so their rows are searched too.
+        for name in [name for name in places if name.endswith(".parquet")]:
+            places[f"rows of {name}"] = str(pq.read_table(self.root / name).to_pydict()).encode()
+        if "release/marts.duckdb" in places:
+            tables = self.consumer("select schema_name || '.' || table_name from duckdb_tables()")
+            places |= {name: str(self.consumer(f"from {name}")).encode() for (name,) in tables}
         return [(name, word) for name, content in places.items() for word in words if word.encode() in content]

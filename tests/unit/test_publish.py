@@ -5,19 +5,17 @@ import sys
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 import pytest
 
 from dbt_understudy import UnderstudyError
-from dbt_understudy.domain.layout import Layout
-from dbt_understudy.domain.sql import as_text, column_types, connect
+from dbt_understudy.domain.sql import connect
 from dbt_understudy.release import publish as publishing
 from dbt_understudy.release import swap
-from dbt_understudy.release.publish import Mart, publish
+from support.releases import publish_rows
 
 
 def release(root, **values):
-    return publish(Layout(root), {name: Mart(pa.table({"x": [x]}), {"x": "VARCHAR"}) for name, x in values.items()})
+    publish_rows(root, **{name: f"select '{x}' as x" for name, x in values.items()})
 
 
 def contents(root, name="a"):
@@ -29,29 +27,28 @@ def contents(root, name="a"):
 def test_other_marts_and_the_users_files_are_kept(tmp_path):
     release(tmp_path, a="old", b="other")
     (tmp_path / "release/NOTES.txt").write_text("ours")
-    assert release(tmp_path, a="new") is True
-    assert release(tmp_path, a="new") is False
+    release(tmp_path, a="new")
     assert (contents(tmp_path), contents(tmp_path, "b")) == (["new"] * 2, ["other"] * 2)
     assert (tmp_path / "release/NOTES.txt").read_text() == "ours"
     assert sorted(path.name for path in tmp_path.iterdir()) == [".understudy", "release"]
 
 
 KILLED = """
-import os, sys, pathlib, pyarrow as pa
-from dbt_understudy.domain.layout import Layout
+import os, sys, pathlib
 from dbt_understudy.release import publish
+from support.releases import publish_rows
 step = getattr(publish, sys.argv[2])
 setattr(publish, sys.argv[2], lambda *args: (step(*args), os._exit(9)))
-publish.publish(Layout(pathlib.Path(sys.argv[1])), {"a": publish.Mart(pa.table({"x": ["new"]}), {"x": "VARCHAR"})})
+publish_rows(pathlib.Path(sys.argv[1]), a="select 'new' as x")
 """
 
 
-@pytest.mark.parametrize(
-    ("after", "seen"), [("write_parquet", "old"), ("_write_database", "old"), ("switch_in", "new")]
-)
+@pytest.mark.parametrize(("after", "seen"), [("_link_or_copy", "old"), ("write_database", "old"), ("switch_in", "new")])
 def test_a_kill_midway(tmp_path, after, seen):
-    release(tmp_path, a="old")
-    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path, after]).returncode == 9
+    release(tmp_path, a="old", b="other")
+    assert (
+        subprocess.run([sys.executable, "-c", KILLED, tmp_path, after], cwd=Path(__file__).parents[1]).returncode == 9
+    )
     assert contents(tmp_path) == [seen] * 2
     release(tmp_path, a="next")
     assert contents(tmp_path) == ["next"] * 2
@@ -59,7 +56,7 @@ def test_a_kill_midway(tmp_path, after, seen):
 
 def test_a_full_disk(tmp_path, monkeypatch):
     release(tmp_path, a="old")
-    monkeypatch.setattr(publishing, "_write_database", lambda _: Path("/dev/full").write_bytes(b"x"))
+    monkeypatch.setattr(publishing, "write_database", lambda _: Path("/dev/full").write_bytes(b"x"))
     with pytest.raises(UnderstudyError, match="The last one is untouched"):
         release(tmp_path, a="new")
     assert contents(tmp_path) == ["old"] * 2
@@ -107,8 +104,15 @@ def test_a_damaged_neighbour_is_named(tmp_path):
     ],
 )
 def test_awkward_types_arrive_exactly(tmp_path, value):
-    rows = connect().sql(f"select {value} as x")
-    publish(Layout(tmp_path), {"a": Mart(as_text(rows, column_types(rows)), column_types(rows))})
+    publish_rows(tmp_path, a=f"select {value} as x")
     with connect(str(tmp_path / "release/marts.duckdb")) as marts:
         same = f"select x is not distinct from {value}, typeof(x) = typeof({value}) from synthetic_a"
         assert marts.execute(same).fetchall() == [(True, True)]
+
+
+def test_a_mart_from_before_receipts_is_carried_over_whole(tmp_path):
+    (tmp_path / "release/synthetic_b").mkdir(parents=True)
+    marks = """{understudy: '{"format": 1, "types": {"x": "VARCHAR"}}'}"""
+    connect().sql(f"copy (select 'other' as x) to '{tmp_path}/release/synthetic_b/data.parquet' (kv_metadata {marks})")
+    release(tmp_path, a="new")
+    assert contents(tmp_path, "b") == ["other"] * 2

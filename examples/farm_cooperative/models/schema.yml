@@ -10,10 +10,13 @@ models:
       meta:
         understudy:
           individual: farmer_id
+          purpose: To let partners build and test their tools without the members' records.
+          target: main_crop
     columns:
       - name: farmer_id
         data_tests: [unique, not_null]
       - name: district
+        description: Where the member farms.
         config:
           meta:
             understudy: {sensitivity: low, reason: Each district has hundreds of members}

@@ -45,7 +45,7 @@ def dependence_lost(columns: Sequence[Compared], source: Source, rules: Rules, r
         "share_lost",
         estimate,
         MAX_SHARE_LOST,
-        figure=f"the synthetic rows lose {estimate.value:.2f} of the dependence between columns",
+        figure=f"the synthetic rows lose {max(estimate.value, 0):.2f} of the dependence between columns",
         fix=rules.joint_fix,
         baseline=0.0,
         sampled=f"the {len(strongest)} closest pairs among {len(chosen):,} columns, in up to {MAX_ROWS:,} rows",

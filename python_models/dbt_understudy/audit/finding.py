@@ -13,7 +13,7 @@ Status = Literal["pass", "fail", "inconclusive"]
 # The chance that safe data fails any check at all.
 FALSE_ALARM_RATE = 0.01
 # The most findings that can fail by chance: for the table, and for each column.
-TABLE_FINDINGS, COLUMN_FINDINGS = 24, 10
+TABLE_FINDINGS, COLUMN_FINDINGS = 28, 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Finding:
     baseline: float | None = None
     protection_cost: float | None = None
     sampled: str = "every row"
+    # The same figure for a planted copy of the members.
+    on_copy: float | None = None
 
     def row(self) -> dict[str, object]:
         flat = asdict(self)
@@ -100,6 +102,8 @@ def judge(
     message = f'column "{column}": {figure}' if column is not None else figure
     if best != estimate.value and not passed:
         message += f", which is at {'most' if is_floor else 'least'} {best:.3f} after allowances"
+    elif threshold is not None and (estimate.value < threshold if is_floor else estimate.value > threshold) and passed:
+        message += f", which may be as {'high' if is_floor else 'low'} as {best:.3f} after allowances"
     if threshold is not None and says_limit:
         message += f"; the {'floor' if is_floor else 'limit'} is {threshold:g}"
     message += "." if passed else f". {fix}"

@@ -6,6 +6,7 @@ therefore attacks, with held-out people as the control. t is a limit on the rele
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,12 +30,12 @@ def group_attacks(columns: Sequence[Compared], source: Source, trial: Trial) -> 
     real, made = np.split(joint.classes, [size])
     count, own = int(joint.classes.max()) + 1, real[trial.rows]
     sizes, minimum = np.bincount(made, minlength=count), max(c.policy.min_individuals for c in quasi)
-    exposed = (holders(real, source.person, count)[own] < minimum) & (sizes[own] > 0)
-    what = (
-        f"by {_named(joint)}, k is {sizes[sizes > 0].min():,}, and the release repeats a real class of under "
-        f"{minimum} individuals for"
-    )
-    findings = [trial.finding(CHECK, "k_anonymity", exposed, min(c.policy.max_attack_excess for c in quasi), what)]
+    in_small_class = holders(real, source.person, count)[own] < minimum
+    trial = replace(trial, sampled=f"classes by {_named(joint)}, for which k is {sizes[sizes > 0].min():,}")
+    what = f"the rows repeat a class of under {minimum} real people with the same quasi-identifiers for"
+    ceiling = min(column.policy.max_attack_excess for column in quasi)
+    repeated = trial.finding(CHECK, "k_anonymity", in_small_class & (sizes[own] > 0), ceiling, what)
+    findings = [replace(repeated, on_copy=float(in_small_class[: trial.size].mean()) - (repeated.baseline or 0))]
 
     for column in _with_role(columns, "sensitive"):
         truth, values = np.split(sensitive_values(column.coded(np.r_[column.real, column.synthetic])), [size])

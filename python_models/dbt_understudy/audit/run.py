@@ -1,11 +1,14 @@
 """Runs every check on one candidate."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.audit import groups
 from dbt_understudy.audit.attacks.inference import CHECK as INFERENCE
 from dbt_understudy.audit.attacks.self_check import ATTACKS, run_attacks
+from dbt_understudy.audit.attacks.temporal import pooled_membership
 from dbt_understudy.audit.attacks.trial import new_trial
 from dbt_understudy.audit.compared import compare
 from dbt_understudy.audit.dependence import dependence_lost
@@ -24,11 +27,13 @@ def run_audit(
     candidate: pa.Table,
     as_drawn: pa.Table | None,
     rng: np.random.Generator,
+    earlier: Sequence[pa.Table] = (),
     target: str | None = None,
     min_utility: float | None = None,
 ) -> list[Finding]:
     """`candidate` is what would be released, and `as_drawn` the same generator's output before any filtering.
 
+    `earlier` holds recent releases of the same model.
     With no `as_drawn` the rows are another tool's, which promised nothing exact, so every rule allows for chance.
     """
     rules = Rules(len(source.columns), is_own=as_drawn is not None, target=target, min_utility=min_utility)
@@ -49,4 +54,5 @@ def run_audit(
         checks = dict.fromkeys([*(check for check, _ in ATTACKS.values()), groups.CHECK])
         return findings + [not_applicable(check, "excess", "no column holds anything to attack") for check in checks]
     trial = new_trial(shown, source, rules, rng)
-    return findings + run_attacks(trial) + groups.group_attacks(shown, source, trial)
+    findings += run_attacks(trial) + groups.group_attacks(shown, source, trial)
+    return findings + pooled_membership(shown, source, candidate, earlier, rules, rng)

@@ -49,5 +49,10 @@ class ColumnPolicy(Record):
     is_individual: bool = False
 
     @property
+    def override(self) -> str:
+        """What `meta` set, here or upstream, and the reason given."""
+        return "".join(self.basis.partition("meta sets")[1:])
+
+    @property
     def is_replaced(self) -> bool:
         return self.treatment not in ("synthesise", "withhold")

@@ -40,6 +40,10 @@ class ModelSettings(Record):
     regularisation: Annotated[int, Field(ge=0, le=MAX_REGULARISATION, strict=True)] = 0
     target: str | None = None
     min_utility: Share | None = None
+    purpose: str = ""
+    keep_days: Annotated[float, Field(ge=0, le=3_660, strict=True)] = 0
+    # None exports from every target.
+    export_targets: list[str] | None = None
 
 
 class Marking(Record):

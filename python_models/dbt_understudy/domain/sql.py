@@ -74,9 +74,29 @@ def is_ordered(data_type: str) -> bool:
 
 def as_text(rows: duckdb.DuckDBPyRelation, types: Mapping[str, str]) -> pa.Table:
     """The named columns as strings. Zoned timestamps are written in UTC, whatever the session's zone."""
-    cells = (f"timezone('UTC', {quote(name)})" if kind == _ZONED else quote(name) for name, kind in types.items())
-    select = ", ".join(f"cast({cell} as varchar) as {quote(name)}" for cell, name in zip(cells, types, strict=True))
-    return rows.project(select).to_arrow_table()
+    return rows.project(
+        ", ".join(f"{_text(*column)} as {quote(column[0])}" for column in types.items())
+    ).to_arrow_table()
+
+
+def _text(name: str, data_type: str) -> str:
+    return f"timezone('UTC', {quote(name)})::varchar" if data_type == _ZONED else f"{quote(name)}::varchar"
+
+
+def rows_fingerprint(rows: duckdb.DuckDBPyRelation) -> str:
+    """Identifies a table's rows, in any order. The gate's `rows_fingerprint` macro gives the same."""
+    cells = (f"strlen({text}), ':', {text}" for text in map(_text, rows.columns, map(str, rows.types)))
+    row = "concat(" + ", '|', ".join(cells) + ")"
+    [(found,)] = rows.aggregate(f"sha256(coalesce(array_to_string(list_sort(list(sha256({row}))), ''), ''))").fetchall()
+    return str(found)
+
+
+def warehouse_path(connection: duckdb.DuckDBPyConnection) -> Path | None:
+    """None for a warehouse that is not a file."""
+    [(path,)] = connection.sql(
+        "select path from duckdb_databases() where database_name = current_database()"
+    ).fetchall()
+    return Path(path).resolve() if path else None
 
 
 def as_typed(

@@ -1,9 +1,10 @@
 """Keeps each step's last result in `.understudy/`, so that an unchanged rebuild does no work.
 
-Every step is a pure function of its inputs, so deleting the cache loses nothing but time.
+Every step is a pure function of its inputs, so deleting the cache loses only time, and ends a `keep_days` early.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -12,16 +13,28 @@ from dbt_understudy.domain.files import write_whole
 from dbt_understudy.nodes.runtime import project
 
 
-def cached(model: str, step: str, key: str, compute: Callable[[], pa.Table]) -> tuple[pa.Table, bool]:
-    """The step's result, and whether it was reused."""
-    path = project().private("cache", model, f"{step}-{digest(key)}.arrow")
-    if path.exists():
-        return pa.ipc.open_file(path.read_bytes()).read_all(), True
-    table = compute()
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_file(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
-        writer.write_table(table)
-    for older in path.parent.glob(f"*{step}-*"):
-        older.unlink(missing_ok=True)
-    write_whole(path, memoryview(sink.getvalue()))
-    return table, False
+class Cache:
+    """Each target has its own, so that a development build evicts nothing of production's."""
+
+    def __init__(self, model: str, target: str) -> None:
+        self._folder = ("cache", model, digest(target)[:12])
+
+    def has(self, step: str, key: str) -> bool:
+        return self._path(step, key).exists()
+
+    def get(self, step: str, key: str, compute: Callable[[], pa.Table]) -> tuple[pa.Table, bool]:
+        """The step's result, and whether it was reused."""
+        path = self._path(step, key)
+        if path.exists():
+            return pa.ipc.open_file(path.read_bytes()).read_all(), True
+        table = compute()
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_file(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
+            writer.write_table(table)
+        for older in path.parent.glob(f"*{step}-*"):
+            older.unlink(missing_ok=True)
+        write_whole(path, memoryview(sink.getvalue()))
+        return table, False
+
+    def _path(self, step: str, key: str) -> Path:
+        return project().private(*self._folder, f"{step}-{digest(key)}.arrow")

@@ -5,7 +5,6 @@ import pyarrow as pa
 from dbt_understudy.domain.errors import refuse
 from dbt_understudy.domain.source import Counts, source_problems
 from dbt_understudy.domain.sql import as_typed
-from dbt_understudy.nodes.cache import cached
 from dbt_understudy.nodes.inputs import Inputs
 from dbt_understudy.nodes.runtime import Relation, Session, node
 from dbt_understudy.synthesis.fitting import fit_generator
@@ -26,9 +25,9 @@ def generator(session: Session, plan: Relation, prepared: Relation, profile: Rel
         blueprint, weights = dump(fitted)
         return pa.table({"key": [key], "blueprint": [blueprint], "weights": [weights]})
 
-    stored, reused = cached(inputs.model, "generator", key, train)
+    stored, reused = inputs.cache.get("generator", key, train)
     if reused:
-        inputs.log("data and policy are unchanged, so the generator is reused")
+        inputs.log(inputs.note or "data and policy are unchanged, so the generator is reused")
     return session.from_arrow(stored)
 
 

@@ -1,6 +1,7 @@
 """What the generator, candidate and audit nodes share: the prepared rows, and keys and randomness tied to them."""
 
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 
 import numpy as np
@@ -15,9 +16,10 @@ from dbt_understudy.domain.layout import LIBRARY
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.sql import as_text
-from dbt_understudy.nodes.cache import cached
+from dbt_understudy.nodes.cache import Cache
 from dbt_understudy.nodes.planning import Plan
 from dbt_understudy.nodes.runtime import Relation, log, only_row, project
+from dbt_understudy.release.ledger import Entry, Keys, Ledger
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.synthesis.storage import restore
 
@@ -34,7 +36,49 @@ class Inputs:
         summary = only_row(prepared.aggregate(f"{data} as data, any_value(_understudy_spec) as spec"))
         if summary["spec"] != self.plan.spec_fingerprint:
             raise self._stale("prepared")
-        self._data = summary["data"]
+        self.cache = Cache(self.model, self.plan.target)
+        self._data, self.note = summary["data"], ""
+        self._kept = self._release_to_keep()
+
+    def keys(self, fingerprint: str, audit: str) -> Keys:
+        if self._kept and self._kept.keys and self._kept.rows_fingerprint == fingerprint:
+            return self._kept.keys
+        # Thresholds leave the generator as it is, so they are no way around a revocation.
+        levels = [(column.column, column.treatment, column.min_individuals) for column in self.plan.columns]
+        generator = self._secret.derive(self._data, levels, self.plan.settings.regularisation)
+        return Keys(config=self._config, data=self._data, generator=generator, audit=audit)
+
+    @cached_property
+    def _config(self) -> str:
+        """Everything that shapes the rows or their audit, but the data."""
+        own = self.plan.model_dump(mode="json", include={"columns", "policy"})
+        settings = self.plan.settings.model_dump(exclude={"keep_days", "export_targets", "purpose"})
+        return self._secret.derive(own, settings, folder_digest(LIBRARY))
+
+    def _release_to_keep(self) -> Entry | None:
+        """Under `keep_days`, every step stands on the released data's cached results, and reads no real row."""
+        live = Ledger(project()).live(self.model) if self.plan.settings.keep_days else None
+        if (
+            not (live and live.keys and live.released_at)
+            or live.keys.config != self._config
+            or live.keys.data == self._data
+        ):
+            return None
+        until, today, self._data = (
+            live.released_at + timedelta(self.plan.settings.keep_days),
+            self._data,
+            live.keys.data,
+        )
+        steps = {"generator": self.key("generator"), "candidate": self._candidate_key, "audit": live.keys.audit}
+        if self.plan.started < until and all(self.cache.has(*step) for step in steps.items()):
+            self.note = f"The data changed, and `keep_days` keeps the release until {until:%Y-%m-%d %H:%M} UTC."
+            return live
+        self._data = today
+        return None
+
+    @property
+    def _candidate_key(self) -> str:
+        return self.key("candidate", self.plan.request)
 
     def key(self, *purpose: object) -> str:
         """Changes with the data, the column policy, `regularisation`, the library and the secret."""
@@ -95,7 +139,7 @@ class Inputs:
                 )
             return pa.Table.from_batches(batches)
 
-        return cached(self.model, "candidate", self.key("candidate", self.plan.request), draw)
+        return self.cache.get("candidate", self._candidate_key, draw)
 
     def _stale(self, step: str) -> UnderstudyError:
         return UnderstudyError(f"{self.model}__{step} was built from other data, config or code. Run `dbt build`.")

@@ -1,6 +1,7 @@
 """The plan node: parses the spec, and stops the build if anything has moved since the last sync."""
 
 import json
+from datetime import UTC, datetime
 from typing import Any
 
 import duckdb
@@ -11,12 +12,14 @@ from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
 from dbt_understudy.domain.files import holds
 from dbt_understudy.domain.layout import Layout
 from dbt_understudy.domain.secret import load_secret
-from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, parse, parse_marking
+from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, find_column, parse, parse_marking
 from dbt_understudy.domain.source import size_problems, target_problems, types_of
-from dbt_understudy.domain.sql import published_type
-from dbt_understudy.nodes.runtime import Relation, Session, node, one_row, only_row, project
+from dbt_understudy.domain.sql import published_type, warehouse_path
+from dbt_understudy.nodes.runtime import Relation, Session, node, one_row, only_row, project, record
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
+from dbt_understudy.release.ledger import Home, Ledger
+from dbt_understudy.release.signing import signing_key
 
 _SYNC = "Run `understudy sync`, review the seed, then run `dbt build`."
 
@@ -29,8 +32,12 @@ class Plan(Record):
     columns: list[ColumnPolicy]
     policy: str
     spec_fingerprint: str
-    # The gate's own SQL, so that the audit and the gate cannot disagree on how rows are fingerprinted.
-    rows_fingerprint_sql: str
+    description: str
+    descriptions: dict[str, str]
+    seed_path: str
+    target: str
+    home: Home | None
+    started: datetime
 
     @classmethod
     def read(cls, relation: Relation) -> "Plan":
@@ -43,10 +50,15 @@ class Plan(Record):
     @property
     def request(self) -> object:
         """Which rows are asked for. It changes the sample, but not the generator."""
-        return [self.rows, self.settings.where, str(self.settings.rebalance)]
+        return [self.settings.rows, self.settings.where, str(self.settings.rebalance)]
 
-    def fingerprint(self, rows: Relation) -> str:
-        return str(only_row(rows.aggregate(f"{self.rows_fingerprint_sql} as fingerprint"))["fingerprint"])
+    @property
+    def exports(self) -> bool:
+        return self.settings.export_targets is None or self.target in self.settings.export_targets
+
+    @property
+    def ledger_facts(self) -> dict[str, object]:
+        return {"target": self.target, "exports": self.exports, "policy": self.policy, "home": self.home}
 
 
 @node
@@ -77,14 +89,37 @@ def plan(session: Session, spec: Relation) -> Relation:
         columns=[decided[name] for name in types],
         policy=synced.policy,
         spec_fingerprint=row["spec_fingerprint"],
-        rows_fingerprint_sql=current["rows_fingerprint"],
+        description=declared["description"],
+        descriptions={
+            found: text for name, text in declared["descriptions"].items() if (found := find_column(name, types))
+        },
+        seed_path=declared["seed_path"],
+        target=row["target"],
+        home=_home(layout, session, json.loads(row["tables"])),
+        started=datetime.now(UTC),
     )
+    record(checked.model, **checked.ledger_facts)
+    if checked.exports:
+        # Either would stop the export, so they stop the build before it trains.
+        Ledger(layout).live(checked.model)
+        signing_key()
     return one_row(
         session,
+        model=checked.model,
+        target=checked.target,
         plan=checked.model_dump_json(),
         spec_fingerprint=checked.spec_fingerprint,
         split_key=load_secret(layout).derive("split"),
         min_individuals=max(column.min_individuals for column in checked.columns),
+    )
+
+
+def _home(layout: Layout, session: Session, tables: list[tuple[str, str]]) -> Home | None:
+    path = warehouse_path(session)
+    if path is None:
+        return None
+    return Home(
+        warehouse=str(path.relative_to(layout.root) if path.is_relative_to(layout.root) else path), tables=tables
     )
 
 

@@ -1,6 +1,7 @@
 """What every node needs from the dbt run around it: the project, the log, and errors that are safe to print."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
@@ -9,9 +10,11 @@ import duckdb
 import pyarrow as pa
 from dbt.adapters.events.logging import AdapterLogger
 from dbt.flags import get_flags
+from dbt_common.invocation import get_invocation_id
 
 from dbt_understudy.domain.errors import UnderstudyError, keep_private
 from dbt_understudy.domain.layout import Layout
+from dbt_understudy.release.ledger import Ledger
 
 Session = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
@@ -33,6 +36,11 @@ def project() -> Layout:
 
 def log(model: str, message: str) -> None:
     _logger.info(f"{model}: {message}")
+
+
+def record(model: str, **changes: object) -> None:
+    """Moves this run's entry in the ledger on."""
+    Ledger(project()).record(model, get_invocation_id(), **changes)
 
 
 def only_row(relation: Relation) -> dict[str, Any]:
@@ -60,6 +68,14 @@ def node(function: Callable[Concatenate[Session, P], Relation]) -> Callable[Conc
         except Exception as error:
             step = function.__name__
             message = f"The {step} step stopped with {type(error).__name__}. {keep_private(project(), step, error)}"
+        _record_failure(args[0], message)
         raise Refusal(message)
 
     return guarded
+
+
+def _record_failure(first_ref: Any, message: str) -> None:
+    # The fault may be in that very table, or in the ledger. The message must reach the user either way.
+    with suppress(UnderstudyError, OSError, KeyError, duckdb.Error):
+        row = only_row(first_ref)
+        record(row["model"], outcome="failed", reason=message, target=row["target"])

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.digests import digest
@@ -33,6 +34,10 @@ def write_seed(columns: Iterable[ColumnPolicy]) -> str:
 def read_seed(text: str, fields: Sequence[str] = FIELDS) -> list[dict[str, str]]:
     rows = csv.DictReader(io.StringIO(text))
     return [{name: (row.get(name) or "").removeprefix("'") for name in fields} for row in rows]
+
+
+def read_seed_file(path: Path, fields: Sequence[str] = FIELDS) -> list[dict[str, str]]:
+    return read_seed(path.read_text("utf-8-sig"), fields) if path.exists() else []
 
 
 def parse_row(row: Mapping[str, str | None]) -> ColumnPolicy:

@@ -10,7 +10,15 @@ from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
 from dbt_understudy.domain.settings import Ceilings, find_column
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.rules import RULE_FIELDS
-from dbt_understudy.policy.seed import DUTIES_SEED, DUTY_FIELDS, FIELDS, RULES_SEED, SEED_NAME, parse_row, read_seed
+from dbt_understudy.policy.seed import (
+    DUTIES_SEED,
+    DUTY_FIELDS,
+    FIELDS,
+    RULES_SEED,
+    SEED_NAME,
+    parse_row,
+    read_seed_file,
+)
 from dbt_understudy.project.folders import Folders, read_yaml
 
 MAX_DUTIES_OF_A_KIND = 3
@@ -46,8 +54,7 @@ def explain(directory: Path, target: str) -> str:
 
 
 def _seed(folders: Folders, name: str, fields: Sequence[str]) -> list[Row]:
-    path = folders.seeds / f"{name}.csv"
-    return read_seed(path.read_text("utf-8-sig"), fields) if path.exists() else []
+    return read_seed_file(folders.seeds / f"{name}.csv", fields)
 
 
 def _is_synced(folders: Folders, model: str, policy: str) -> bool:
@@ -104,7 +111,7 @@ def _model(model: str, columns: Sequence[ColumnPolicy], rules: dict[str, Row], v
     for c in columns:
         rule = rules.get(c.rule_id)
         clause = f"{rule['document']}, {rule['location']}" if rule else "none"
-        clause += " (overridden)" if "meta sets" in c.basis else ""
+        clause += " (overridden)" if c.override else ""
         table.append(
             (c.column, c.category, c.sensitivity, c.treatment, f"{c.max_ks:g}", f"{c.max_attack_excess:g}", clause)
         )

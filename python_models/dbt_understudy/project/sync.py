@@ -26,6 +26,7 @@ from dbt_understudy.project.generated import generated_paths, model_files, seed_
 from dbt_understudy.project.install import link_package, package_changes
 from dbt_understudy.project.lineage import Tracer
 from dbt_understudy.project.marked import MarkedModel, marked_models, place_of
+from dbt_understudy.release.withdraw import withdraw_unmarked
 
 Echo = Callable[[str], None]
 RESERVED_PREFIX = "_understudy_"
@@ -37,6 +38,7 @@ class Decided:
     columns: list[ColumnPolicy]
     # The warehouse synced against may be a small development copy, so these stop the build and not the sync.
     problems: list[str]
+    descriptions: dict[str, str]
 
 
 def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: bool = False) -> list[Path]:
@@ -68,7 +70,7 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
         name = model.marking.model
         seed = seed_digest(read_seed(write_seed(model.columns)), name)
         synced = Synced(settings=model.marking.digest(), policy=policy, seed=seed)
-        wanted |= model_files(folders, name, model.columns, synced)
+        wanted |= model_files(folders, name, model.columns, synced, model.descriptions)
         refusals = [f"  `dbt build` will refuse this model. {problem}" for problem in model.problems]
         echo("\n".join(summary(name, model.columns) + refusals))
     if moved := changes((folders.seeds / f"{SEED_NAME}.csv").read_text("utf-8-sig"), columns):
@@ -80,6 +82,8 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
     stale = differences(wanted, owned)
     if not check:
         apply(wanted, stale)
+        for mart in withdraw_unmarked(folders, [model.name for model in models]):
+            echo(f"Withdrew {mart}, since its model is no longer marked.")
     return [path.relative_to(folders.root) for path in changed + stale]
 
 
@@ -126,4 +130,8 @@ def _decide(
         lineage={name: traced[name.lower()] for name in names},
     )
     columns = decide(marking, evidence, declared, rules)
-    return Decided(marking, columns, source_problems(marking.place, columns, {e.name: e.counts for e in evidence}))
+    problems = source_problems(marking.place, columns, {e.name: e.counts for e in evidence})
+    described = {
+        found: own.description for name, own in model.node.columns.items() if (found := find_column(name, names))
+    }
+    return Decided(marking, columns, problems, described)

@@ -3,14 +3,18 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 import duckdb
 import pyarrow.parquet as pq
+from pydantic import Field
 
+from dbt_understudy.domain.columns import Record
 from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.sql import column_types, kind_of, literal, quote
+from dbt_understudy.domain.sql import column_types, glob_literal, kind_of, literal, quote
 
-FORMAT = 1
+DATA = "data.parquet"
+NOTICE = "Synthetic data: no row describes a real person."
 _KEY = "understudy"
 # The Parquet type to use for each, and the condition under which that is exact. Otherwise the column is text.
 _AWKWARD = {
@@ -24,11 +28,21 @@ _AWKWARD = {
 }
 
 
-def write_parquet(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
-    """The file's metadata records each column's DuckDB type."""
-    types = column_types(rows)
+class Marks(Record):
+    """What the file's metadata says of it. `types` are DuckDB's."""
+
+    format: Literal[1] = 1
+    synthetic: Literal[True] = True
+    types: dict[str, str]
+    release: str | None = None
+    description: str = ""
+    descriptions: dict[str, str] = Field(default_factory=dict)
+
+
+def write_parquet(rows: duckdb.DuckDBPyRelation, path: Path, marks: Marks | None = None) -> None:
+    """Only synthetic rows are given `marks`."""
     cells = []
-    for name, data_type in types.items():
+    for name, data_type in column_types(rows).items():
         stored, exact = _AWKWARD.get(data_type, (data_type, None))
         if (
             exact
@@ -36,25 +50,35 @@ def write_parquet(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
         ):
             stored = "VARCHAR"
         cells.append(f"cast({quote(name)} as {stored}) as {quote(name)}")
-    metadata = literal(json.dumps({"format": FORMAT, "types": types}))
-    rows.query(
-        "written",
-        f"copy (select {', '.join(cells)} from written) to {literal(str(path))} "
-        f"(format parquet, compression zstd, kv_metadata {{{_KEY}: {metadata}}})",
-    )
+    options = "format parquet, compression zstd"
+    if marks:
+        options += f", kv_metadata {{{_KEY}: {literal(json.dumps(marks.model_dump()))}, comment: {literal(NOTICE)}}}"
+    rows.query("written", f"copy (select {', '.join(cells)} from written) to {literal(str(path))} ({options})")
 
 
-def stored_types(path: Path) -> dict[str, str]:
+def read_marks(path: Path) -> Marks | None:
+    """None where the file is missing or is not ours."""
     try:
-        recorded = json.loads(pq.read_metadata(path).metadata[_KEY.encode()])
-        if recorded["format"] == FORMAT:
-            return dict(recorded["types"])
+        return Marks.model_validate_json(pq.read_metadata(path).metadata[_KEY.encode()])
     except (OSError, ValueError, KeyError, TypeError):
-        pass
+        return None
+
+
+def require_marks(path: Path) -> Marks:
+    if marks := read_marks(path):
+        return marks
     raise UnderstudyError(
         f"{path.parent.name}/{path.name}: the file is damaged, or was not written by this version of understudy. "
         "Delete its folder and run `dbt build`."
     )
+
+
+def read_parquet(connection: duckdb.DuckDBPyConnection, path: Path) -> duckdb.DuckDBPyRelation:
+    """The rows of a release, with the types that they were written with."""
+    # The types are text from a file, so each is parsed before it goes into SQL.
+    casts = restoring_casts({name: str(connection.sqltype(own)) for name, own in require_marks(path).types.items()})
+    rows = connection.sql(f"from read_parquet({glob_literal(path)}, hive_partitioning = false)")
+    return rows.project(", ".join(casts.get(name, quote(name)) for name in rows.columns))
 
 
 def restoring_casts(types: Mapping[str, str]) -> dict[str, str]:

@@ -1,68 +1,61 @@
 """Builds the next `release/` beside the current one, then switches it in. No released file is ever changed in place."""
 
-import filecmp
+import json
 import os
 import shutil
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 from filelock import FileLock
 
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.files import flush
 from dbt_understudy.domain.layout import Layout, mart_name
-from dbt_understudy.domain.sql import as_typed, connect, glob_literal, quote
-from dbt_understudy.release.parquet import restoring_casts, stored_types, write_parquet
+from dbt_understudy.release.database import DATABASE, write_database
+from dbt_understudy.release.ledger import Ledger
 from dbt_understudy.release.swap import recover, switch_in
 
-DATA = "data.parquet"
-DATABASE = "marts.duckdb"
+REVOKED = "revoked.json"
+# Fills a model's folder. None takes the folder out of the release.
+Writer = Callable[[Path], None] | None
+Publish = Callable[[Mapping[str, Writer]], None]
 
 
-@dataclass(frozen=True)
-class Mart:
-    text: pa.Table
-    types: Mapping[str, str]
-
-
-def publish(layout: Layout, marts: Mapping[str, Mart]) -> bool:
-    """Releases these models' marts together, keeping all others. Returns whether anything changed."""
+@contextmanager
+def publishing(layout: Layout) -> Iterator[Publish]:
+    """Holds the release still. The function given changes some models' marts together, keeping all others."""
     live = layout.release.resolve()
     staged, spare = (live.with_name(f".{live.name}.{suffix}") for suffix in ("next", "previous"))
-    with FileLock(layout.private("release.lock")):
+
+    def tidy() -> None:
+        recover(live, spare)
+        for folder in (staged, spare):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def publish(writers: Mapping[str, Writer]) -> None:
         try:
-            recover(live, spare)
-            _discard(staged, spare)
-            changed = _stage(staged, live, {mart_name(model): mart for model, mart in marts.items()})
-            if changed:
-                switch_in(staged, live, spare)
-                flush(live.parent)
-        except (OSError, duckdb.IOException) as error:
+            _stage(layout, staged, live, writers)
+            switch_in(staged, live, spare)
+            flush(live.parent)
+        except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise UnderstudyError(
                 f"release/: the new release could not be written ({error}). The last one is untouched. "
-                "Check that the disk has room and that the folder can be renamed, then run `dbt build`."
+                "Check that the disk has room and that the folder can be renamed, then try again."
             ) from None
         finally:
-            recover(live, spare)
-            _discard(staged, spare)
-    return changed
+            tidy()
+
+    with FileLock(layout.private("release.lock")):
+        tidy()
+        yield publish
 
 
-def _stage(staged: Path, live: Path, marts: Mapping[str, Mart]) -> bool:
-    for name, mart in marts.items():
-        (staged / name).mkdir(parents=True)
-        with connect() as connection:
-            write_parquet(as_typed(connection, mart.text, mart.types), staged / name / DATA)
-    filecmp.clear_cache()
-    same, _, _ = filecmp.cmpfiles(staged, live, [f"{name}/{DATA}" for name in marts], shallow=False)
-    if len(same) == len(marts) and (live / DATABASE).exists():
-        return False
-
+def _stage(layout: Layout, staged: Path, live: Path, writers: Mapping[str, Writer]) -> None:
+    staged.mkdir(parents=True)
     if live.exists():
-        replaced = [*marts, DATABASE, f"{DATABASE}.wal"]
+        replaced = [*map(mart_name, writers), DATABASE, f"{DATABASE}.wal", REVOKED]
         shutil.copytree(
             live,
             staged,
@@ -71,23 +64,27 @@ def _stage(staged: Path, live: Path, marts: Mapping[str, Mart]) -> bool:
             copy_function=_link_or_copy,
             dirs_exist_ok=True,
         )
-    _write_database(staged)
-    for path in [*(staged / name / part for name in marts for part in (DATA, "")), staged / DATABASE, staged]:
+    written = [staged / DATABASE]
+    for model, writer in writers.items():
+        if writer:
+            (folder := staged / mart_name(model)).mkdir()
+            writer(folder)
+            written += [*folder.iterdir(), folder]
+    if recalled := Ledger(layout).recalled():
+        listed = [
+            {
+                "mart": mart_name(e.model),
+                "release": e.release,
+                "rows_fingerprint": e.rows_fingerprint,
+                "at": e.at.isoformat(),
+            }
+            for e in recalled
+        ]
+        (staged / REVOKED).write_text(json.dumps({"format": 1, "revoked": listed}, indent=1))
+        written.append(staged / REVOKED)
+    write_database(staged)
+    for path in [*written, staged]:
         flush(path)
-    return True
-
-
-def _write_database(staged: Path) -> None:
-    """A fresh file each time: a reused one keeps the bytes of dropped tables, and a reader's lock would block us."""
-    with connect(str(staged / DATABASE)) as connection:
-        for path in sorted(staged.glob(f"{mart_name('*')}/{DATA}")):
-            types = stored_types(path)
-            casts = restoring_casts(types)
-            select = ", ".join(casts.get(name, quote(name)) for name in types)
-            source = f"read_parquet({glob_literal(path)}, hive_partitioning = false)"
-            connection.execute(f"create table {quote(path.parent.name)} as select {select} from {source}")
-        # Closing would checkpoint too, but would hide a full disk.
-        connection.execute("checkpoint")
 
 
 def _link_or_copy(source: str, target: str) -> None:
@@ -95,8 +92,3 @@ def _link_or_copy(source: str, target: str) -> None:
         os.link(source, target)
     except OSError:
         shutil.copy2(source, target)
-
-
-def _discard(*folders: Path) -> None:
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)

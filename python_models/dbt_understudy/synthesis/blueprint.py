@@ -18,6 +18,8 @@ class Attempt(Record):
     """One training run: how much better it fitted seen rows than unseen ones, in nats, and how much is allowed."""
 
     regularisation: int
+    steps: int
+    batch: int
     gap: float
     limit: float
 

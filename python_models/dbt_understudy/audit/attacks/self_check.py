@@ -1,6 +1,7 @@
 """Runs each attack on the candidate, and on a planted leak. One that misses the leak proves nothing by passing."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from dbt_understudy.audit.attacks import inference, membership, proximity, singling_out
 from dbt_understudy.audit.attacks.trial import Trial
@@ -28,14 +29,17 @@ def run_attacks(trial: Trial) -> list[Finding]:
     crowding = float((planted.neighbourhood.mismatches[planted.size :] == 0).mean())
     findings = []
     for attack, (check, name) in ATTACKS.items():
+        on_copy = {(finding.column, finding.measure): finding for finding in attack(planted)}
         # An absolute ceiling can fail with no leak at all.
-        caught = any(f.status == "fail" and not f.measure.endswith("accuracy") for f in attack(planted))
+        caught = any(f.status == "fail" and not f.measure.endswith("accuracy") for f in on_copy.values())
         excused = crowding >= CROWDED or len(trial.columns) == 1
         outcome = "caught" if caught else "did not catch"
         figure = f"the {name.replace('_', ' ')} attack {outcome} a planted copy of {planted.size:,} members"
         if excused and not caught:
             figure += ", since with so few distinct rows a copy singles nobody out"
-        findings += attack(trial)
+        for finding in attack(trial):
+            twin = on_copy.get((finding.column, finding.measure))
+            findings.append(replace(finding, on_copy=twin.estimate.value if twin else None))
         findings.append(
             judge(
                 check,

@@ -82,7 +82,9 @@ def warm_up(
             loss, gap = gauge.measure()
             log(f"training modes: step {step} of {steps}, validation loss {loss:.2f}, gap {gap:.2f}")
             decay = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
-    return Attempt(regularisation=regularisation, gap=round(gap, 2), limit=round(MEMORISING * usual, 2))
+    return Attempt(
+        regularisation=regularisation, steps=steps, batch=batch, gap=round(gap, 2), limit=round(MEMORISING * usual, 2)
+    )
 
 
 def _rate(progress: float) -> float:

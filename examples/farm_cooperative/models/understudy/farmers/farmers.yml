@@ -71,22 +71,36 @@ models:
       contract:
         enforced: false
     data_tests:
-      - understudy.ks_within_bound
-      - understudy.no_exact_matches
-      - understudy.attack_accuracy_below
-      - understudy.no_private_values
-      - understudy.dependence_kept
-      - understudy.drawn_by_generator
-      - understudy.no_near_matches
-      - understudy.not_nearer_to_members
-      - understudy.linkage_below
-      - understudy.singling_out_below
-      - understudy.membership_below
-      - understudy.no_group_disclosure
-      - understudy.detector_below
-      - understudy.utility_above
+      - understudy.no_exact_matches:
+          description: Does a synthetic row equal a real person's row?
+      - understudy.no_near_matches:
+          description: Is a synthetic row a real person's row with small changes?
+      - understudy.no_private_values:
+          description: Does a cell hold a real identifier, or a label or extreme that few people have?
+      - understudy.membership_below:
+          description: Can someone who knows a person's values tell that they were in the data?
+      - understudy.attack_accuracy_below:
+          description: Can someone who knows most of a person's values work out another?
+      - understudy.linkage_below:
+          description: Can the rows be used to join two separate records of one person?
+      - understudy.singling_out_below:
+          description: Do the rows give a description that fits exactly one real person?
+      - understudy.not_nearer_to_members:
+          description: Do the rows lie nearer to the people in the data than to others?
+      - understudy.no_group_disclosure:
+          description: Does knowing a person's age, place or the like give away a sensitive value of theirs?
+      - understudy.ks_within_bound:
+          description: Is each column distributed like the real one?
+      - understudy.dependence_kept:
+          description: Do related columns still move together?
+      - understudy.detector_below:
+          description: Can a model tell synthetic rows from real ones?
+      - understudy.utility_above:
+          description: Do models trained on the rows work on real people?
+      - understudy.drawn_by_generator:
+          description: Are these the rows that this source's generator drew, and not revoked?
   - name: farmers__export
-    description: Copies the gated mart to release/.
+    description: Writes the gated mart to release/, with its report, contract and receipt.
     config:
       materialized: table
       schema: understudy_private
@@ -96,56 +110,72 @@ models:
         enforced: false
       pre_hook: "{{ understudy.gate('farmers', ref('synthetic_farmers')) }}"
   - name: synthetic_farmers
-    description: Synthetic rows modelled on farmers. They exist only if the audit passed.
+    description: Synthetic rows modelled on farmers. They exist only if every test of farmers__audit passed.
     config:
       tags:
         - understudy
     columns:
       - name: farmer_id
+        description: (Made up; level high.)
         data_type: BIGINT
         quote: true
       - name: full_name
+        description: (Made up; level high.)
         data_type: VARCHAR
         quote: true
       - name: phone
+        description: (Made up; level high.)
         data_type: VARCHAR
         quote: true
       - name: age
+        description: (Synthetic; level medium.)
         data_type: BIGINT
         quote: true
       - name: district
+        description: Where the member farms. (Synthetic; level low.)
         data_type: VARCHAR
         quote: true
       - name: gps_lat
+        description: (Synthetic; level high.)
         data_type: DOUBLE
         quote: true
       - name: gps_lon
+        description: (Synthetic; level high.)
         data_type: DOUBLE
         quote: true
       - name: soil_type
+        description: (Synthetic; level low.)
         data_type: VARCHAR
         quote: true
       - name: main_crop
+        description: (Synthetic; level medium.)
         data_type: VARCHAR
         quote: true
       - name: land_hectares
+        description: (Synthetic; level medium.)
         data_type: DOUBLE
         quote: true
       - name: harvest_kg
+        description: (Synthetic; level high.)
         data_type: BIGINT
         quote: true
       - name: chronic_condition
+        description: (Synthetic; level high.)
         data_type: VARCHAR
         quote: true
       - name: annual_income
+        description: (Synthetic; level high.)
         data_type: DECIMAL(12,2)
         quote: true
       - name: has_loan
+        description: (Synthetic; level high.)
         data_type: BOOLEAN
         quote: true
       - name: loan_balance
+        description: (Synthetic; level high.)
         data_type: DECIMAL(12,2)
         quote: true
       - name: joined_on
+        description: (Synthetic; level medium.)
         data_type: DATE
         quote: true

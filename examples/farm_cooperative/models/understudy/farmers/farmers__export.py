@@ -4,5 +4,6 @@ from dbt_understudy import nodes
 
 def model(dbt, session):
     plan = dbt.ref("farmers__plan")
+    audit = dbt.ref("farmers__audit")
     mart = dbt.ref("synthetic_farmers")
-    return nodes.export(session, plan, mart)
+    return nodes.export(session, plan, audit, mart)

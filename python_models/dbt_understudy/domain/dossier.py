@@ -1,0 +1,71 @@
+"""All that is known about one audited candidate. The report, the contract and the receipt are written from it."""
+
+from typing import Any
+
+from dbt_understudy.domain.columns import ColumnPolicy, Record
+from dbt_understudy.domain.settings import ModelSettings
+
+Point = tuple[float, float]
+Row = dict[str, str]
+
+
+class Distribution(Record):
+    column: str
+    labels: list[str]
+    # None where too few individuals are in the bin.
+    real: list[float | None]
+    synthetic: list[float]
+    curve: list[tuple[float, float, float]]
+    ends: tuple[str, str] | None
+
+
+class Pairs(Record):
+    columns: list[str]
+    real: list[list[float]]
+    synthetic: list[list[float]]
+
+
+class Overlay(Record):
+    grid: int
+    # Each cell that enough real individuals fall in, and how full it is.
+    cells: list[tuple[int, int, float]]
+    synthetic: list[Point]
+    # Points of real people, for the private report alone.
+    real: list[Point]
+
+
+class Exhibits(Record):
+    members: int
+    held_out: int
+    null_columns: list[str]
+    distributions: list[Distribution]
+    pairs: Pairs | None
+    overlay: Overlay | None
+
+    def public(self) -> "Exhibits":
+        return self.model_copy(update={"overlay": self.overlay and self.overlay.model_copy(update={"real": []})})
+
+
+class Dossier(Record):
+    model: str
+    description: str
+    descriptions: dict[str, str]
+    settings: ModelSettings
+    columns: list[ColumnPolicy]
+    policy: str
+    documents: list[str]
+    rules: dict[str, Row]
+    duties: list[Row]
+    rows: int
+    rows_fingerprint: str
+    findings: list[dict[str, Any]]
+    exhibits: Exhibits
+
+    @property
+    def blocking(self) -> list[dict[str, Any]]:
+        return [finding for finding in self.findings if finding["status"] != "pass"]
+
+    def figure(self, check: str, measure: str) -> dict[str, Any] | None:
+        """A finding on the whole table, if it applied."""
+        found = (f for f in self.findings if (f["check"], f["measure"], f["column"]) == (check, measure, None))
+        return next((finding for finding in found if finding["baseline"] is not None), None)

@@ -1,0 +1,38 @@
+"""Gathers the dossier of an audited candidate, for the private report and for the release."""
+
+from pathlib import Path
+from typing import Any
+
+from dbt_understudy.domain.columns import Record
+from dbt_understudy.domain.dossier import Dossier, Exhibits
+from dbt_understudy.nodes.planning import Plan
+from dbt_understudy.nodes.runtime import project
+from dbt_understudy.policy.files import policy_files
+from dbt_understudy.policy.rules import RULE_FIELDS
+from dbt_understudy.policy.seed import DUTIES_SEED, DUTY_FIELDS, RULES_SEED, read_seed_file
+from dbt_understudy.release.ledger import Keys
+
+
+class Details(Record):
+    """What the export needs from the audit besides its findings. It travels in one cell of the audit's table."""
+
+    keys: Keys
+    exhibits: Exhibits
+    note: str
+
+
+def make_dossier(
+    plan: Plan, findings: list[dict[str, Any]], exhibits: Exhibits, rows: int, fingerprint: str
+) -> Dossier:
+    seeds, cited = project().root / Path(plan.seed_path).parent, {column.rule_id for column in plan.columns}
+    rules = read_seed_file(seeds / f"{RULES_SEED}.csv", RULE_FIELDS)
+    return Dossier(
+        **plan.model_dump(include={"model", "description", "descriptions", "settings", "columns", "policy"}),
+        documents=[path.name for path in policy_files(project())],
+        rules={rule["rule_id"]: rule for rule in rules if rule["rule_id"] in cited},
+        duties=read_seed_file(seeds / f"{DUTIES_SEED}.csv", DUTY_FIELDS),
+        rows=rows,
+        rows_fingerprint=fingerprint,
+        findings=findings,
+        exhibits=exhibits,
+    )

@@ -1,0 +1,151 @@
+"""`datacontract.yaml`, in the Open Data Contract Standard 3.1, and what counts as breaking one."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from dbt_understudy.domain.columns import ColumnPolicy, Record
+from dbt_understudy.domain.dossier import Dossier
+from dbt_understudy.domain.layout import mart_name
+from dbt_understudy.domain.sql import kind_of
+from dbt_understudy.release.parquet import DATA, NOTICE
+
+MAX_LISTED_VALUES = 50
+_LOGICAL = {"integer": "integer", "fraction": "number", "date": "date", "category": "string"}
+_LIMITS = (
+    "Not for decisions about individuals, for rare values or extremes, or for joins to real data. "
+    "report.html says what was tested."
+)
+
+
+class Promise(Record):
+    """What a consumer may rely on in one column."""
+
+    type: str
+    required: bool
+    unique: bool
+
+
+class Contract(Record):
+    mart: str
+    version: str
+    columns: dict[str, Promise]
+
+    def broken_by(self, later: "Contract") -> list[str]:
+        breaks = [f"the table {self.mart} is now {later.mart}"] * (self.mart != later.mart)
+        for name, old in self.columns.items():
+            if (new := later.columns.get(name)) is None:
+                breaks.append(f'"{name}" is gone')
+                continue
+            breaks += [f'"{name}" changed from {old.type} to {new.type}'] * (old.type != new.type)
+            breaks += [f'"{name}" may now be NULL'] * (old.required > new.required)
+            breaks += [f'"{name}" is no longer unique'] * (old.unique > new.unique)
+        return breaks
+
+
+def write_contract(dossier: Dossier, rows: pa.Table, release: str, previous: Contract | None, path: Path) -> None:
+    """The major version rises with a breaking change, and the minor one with any other release."""
+    name = mart_name(dossier.model)
+    keys = [c.column for c in dossier.columns if c.is_key and not rows[c.column].null_count][:1]
+    document: dict[str, Any] = {
+        "apiVersion": "v3.1.0",
+        "kind": "DataContract",
+        "id": name,
+        "name": name,
+        "version": "1.0.0",
+        "status": "active",
+        "tags": ["synthetic"],
+        "description": {
+            "purpose": dossier.settings.purpose or dossier.description or NOTICE,
+            "usage": NOTICE,
+            "limitations": _LIMITS,
+        },
+        "servers": [{"server": "release", "type": "local", "format": "parquet", "path": f"./{DATA}"}],
+        "customProperties": [
+            {"property": "release", "value": release},
+            {"property": "policyHash", "value": dossier.policy},
+        ],
+        "schema": [
+            {
+                "name": name,
+                "logicalType": "object",
+                "physicalType": "table",
+                "description": NOTICE,
+                "quality": [{"metric": "rowCount", "mustBe": len(rows), "dimension": "completeness"}],
+                "properties": [
+                    _property(c, rows[c.column], dossier.descriptions.get(c.column), c.column in keys)
+                    for c in dossier.columns
+                ],
+            }
+        ],
+    }
+    if previous and previous.version.replace(".", "", 2).isdecimal() and previous.version.count(".") == 2:
+        major, minor, _ = (int(part or 0) for part in previous.version.split("."))
+        document["version"] = f"{major + 1}.0.0" if previous.broken_by(_parse(document)) else f"{major}.{minor + 1}.0"
+    yaml, out = YAML(), io.StringIO()
+    # Most readers take YAML 1.1, where a label such as `no` needs quotes.
+    yaml.version, yaml.width = (1, 1), 1_000
+    yaml.dump(document, out)
+    path.write_text(out.getvalue(), "utf-8")
+
+
+def read_contract(path: Path) -> Contract | None:
+    """None where it is missing or malformed."""
+    try:
+        return _parse(YAML(typ="safe").load(path))
+    except (OSError, YAMLError, LookupError, TypeError, ValueError, AttributeError):
+        return None
+
+
+def _parse(document: Any) -> Contract:
+    [table] = document["schema"]
+    columns = {
+        own["name"]: Promise(
+            type=own["physicalType"], required=own.get("required", False), unique=own.get("unique", False)
+        )
+        for own in table["properties"]
+    }
+    return Contract(mart=table["name"], version=document["version"], columns=columns)
+
+
+def _property(column: ColumnPolicy, text: pa.ChunkedArray, description: str | None, is_primary: bool) -> dict[str, Any]:
+    own: dict[str, Any] = {
+        "name": column.column,
+        "description": description,
+        "logicalType": _logical_type(column.data_type),
+        "physicalType": column.data_type,
+        "required": not text.null_count,
+        "unique": column.is_key or None,
+        "primaryKey": is_primary or None,
+        "primaryKeyPosition": 1 if is_primary else None,
+        "classification": "public",
+        "tags": ["synthetic"],
+        "customProperties": [
+            {"property": name, "value": value}
+            for name, value in {
+                "sourceSensitivity": column.sensitivity,
+                "sourceCategory": column.category,
+                "role": column.role,
+                "treatment": column.treatment,
+                "ruleId": column.rule_id,
+            }.items()
+            if value
+        ],
+    }
+    if column.data_type == "VARCHAR" and column.treatment == "synthesise":
+        labels = pc.unique(text).drop_null().sort()
+        if 0 < len(labels) <= MAX_LISTED_VALUES:
+            valid = {"validValues": labels.to_pylist()}
+            own["quality"] = [{"metric": "invalidValues", "arguments": valid, "mustBe": 0, "dimension": "conformity"}]
+    return {name: value for name, value in own.items() if value is not None}
+
+
+def _logical_type(data_type: str) -> str | None:
+    if data_type.startswith("TIME"):
+        return "timestamp" if data_type.startswith("TIMESTAMP") else "time"
+    return "boolean" if data_type == "BOOLEAN" else _LOGICAL.get(kind_of(data_type))

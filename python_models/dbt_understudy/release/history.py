@@ -1,0 +1,54 @@
+"""Private copies of recent releases. Anyone may have kept these, so a candidate is attacked together with them."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pyarrow as pa
+
+from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.domain.files import write_whole
+from dbt_understudy.domain.layout import Layout
+from dbt_understudy.domain.sql import as_text, column_types, connect
+from dbt_understudy.release.ledger import Ledger
+from dbt_understudy.release.parquet import read_parquet
+
+RELEASES, AGE = 4, timedelta(days=90)
+
+
+def recent(layout: Layout, model: str, now: datetime, other_than: str | None = None) -> list[str]:
+    """The fingerprints of the last few releases that were live in the past 90 days, newest first."""
+    entries = [e for e in reversed(Ledger(layout).entries(model)) if e.release and e.rows_fingerprint != other_than]
+    found = [e.rows_fingerprint for n, e in enumerate(entries) if e.rows_fingerprint and (n == 0 or now - e.at <= AGE)]
+    return list(dict.fromkeys(found))[:RELEASES]
+
+
+def remember(layout: Layout, model: str, fingerprint: str, data: Path) -> None:
+    write_whole(_path(layout, model, fingerprint), data.read_bytes())
+
+
+def forget_older(layout: Layout, model: str) -> None:
+    """Keeps one more than is pooled, since the newest is left out while it is itself the candidate."""
+    released = [entry.rows_fingerprint for entry in reversed(Ledger(layout).entries(model)) if entry.release]
+    kept = list(dict.fromkeys(released))[: RELEASES + 1]
+    for path in _path(layout, model, "any").parent.glob("*.parquet"):
+        if path.stem not in kept:
+            path.unlink()
+
+
+def recall(layout: Layout, model: str, fingerprint: str, types: Mapping[str, str]) -> pa.Table:
+    """An earlier release as text, in the columns that have kept their name and type."""
+    path = _path(layout, model, fingerprint)
+    if not path.exists():
+        raise UnderstudyError(
+            f"{path.relative_to(layout.root)}: this copy of a recent release is missing, and the audit needs it. "
+            "Restore it from a backup, or from the data.parquet of that release."
+        )
+    with connect() as connection:
+        rows = read_parquet(connection, path)
+        same = {name: data_type for name, data_type in column_types(rows).items() if types.get(name) == data_type}
+        return as_text(rows, same) if same else pa.table({})
+
+
+def _path(layout: Layout, model: str, fingerprint: str) -> Path:
+    return layout.private("history", model, f"{fingerprint}.parquet")

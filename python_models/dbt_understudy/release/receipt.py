@@ -1,0 +1,114 @@
+"""`receipt.json`: binds a release's rows, schema, policy, thresholds, checks and versions.
+
+Nothing in it is a digest of real rows, and its figures are rounded, so no real row can be confirmed from it.
+"""
+
+import hashlib
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from pydantic import AwareDatetime, ValidationError
+
+from dbt_understudy.domain.checks import CHECKS
+from dbt_understudy.domain.columns import ColumnPolicy, Record
+from dbt_understudy.domain.digests import digest
+from dbt_understudy.domain.dossier import Dossier
+from dbt_understudy.domain.layout import mart_name
+from dbt_understudy.release.parquet import DATA
+from dbt_understudy.release.signing import sign, signing_key
+
+RECEIPT, CONTRACT, REPORT = "receipt.json", "datacontract.yaml", "report.html"
+BOUND_FILES = (DATA, CONTRACT, REPORT)
+_PACKAGES = ("dbt-understudy", "dbt-core", "dbt-duckdb", "duckdb", "torch", "scikit-learn")
+SCORES = {
+    "detector_auc": ("detector_below", "auc"),
+    "dependence_lost": ("dependence_kept", "share_lost"),
+    "utility": ("utility_above", "mean"),
+    "membership_auc": ("membership_below", "auc"),
+    "inference_excess": ("attack_accuracy_below", "mean_learned_excess"),
+}
+
+
+class Tally(Record):
+    findings: int
+    passed: int
+
+
+class Receipt(Record):
+    format: Literal[1] = 1
+    mart: str
+    release: str
+    released_at: AwareDatetime
+    synthetic: Literal[True] = True
+    rows: int
+    rows_fingerprint: str
+    policy_hash: str
+    policy_documents: list[str]
+    engine: str
+    columns: list[ColumnPolicy]
+    checks: dict[str, Tally]
+    scores: dict[str, float | None]
+    versions: dict[str, str]
+    files: dict[str, str]
+    # Of everything above. The signature is on this.
+    digest: str = ""
+    signature: str | None = None
+
+    def own_digest(self) -> str:
+        # Only what the file itself holds, so that a field added by a later version leaves older digests alone.
+        return digest(self.model_dump(mode="json", exclude={"digest", "signature"}, exclude_unset=True))
+
+    def sealed(self) -> "Receipt":
+        whole = Receipt.model_validate(self.model_dump())
+        return whole.model_copy(
+            update={"digest": whole.own_digest(), "signature": sign(signing_key(), whole.own_digest())}
+        )
+
+
+def release_id(dossier: Dossier) -> str:
+    """The same for the same rows under the same terms, whenever and wherever they are built."""
+    terms = dossier.model_dump(mode="json", exclude={"findings", "exhibits", "settings"})
+    return digest([terms, dossier.settings.purpose, dossier.settings.target, list(CHECKS)])[:16]
+
+
+def new_receipt(dossier: Dossier, at: datetime, folder: Path) -> Receipt:
+    statuses = {check: [f["status"] for f in dossier.findings if f["check"] == check] for check in CHECKS}
+    distances = [f["value"] for f in dossier.findings if f["measure"] in ("ks", "total_variation")]
+    scores = {name: (dossier.figure(*where) or {}).get("value") for name, where in SCORES.items()}
+    scores["mean_distance"] = sum(distances) / len(distances) if distances else None
+    return Receipt(
+        mart=mart_name(dossier.model),
+        release=release_id(dossier),
+        released_at=at,
+        rows=dossier.rows,
+        rows_fingerprint=dossier.rows_fingerprint,
+        policy_hash=dossier.policy,
+        policy_documents=dossier.documents,
+        engine=dossier.settings.engine,
+        columns=dossier.columns,
+        checks={check: Tally(findings=len(own), passed=own.count("pass")) for check, own in statuses.items()},
+        scores={name: None if score is None else round(score, 3) for name, score in scores.items()},
+        versions=versions(),
+        files={name: file_digest(folder / name) or "" for name in BOUND_FILES},
+    ).sealed()
+
+
+def versions() -> dict[str, str]:
+    return {name: version(name) for name in _PACKAGES}
+
+
+def read_receipt(folder: Path) -> Receipt | None:
+    """None where it is missing or malformed."""
+    try:
+        return Receipt.model_validate_json((folder / RECEIPT).read_bytes())
+    except (OSError, ValidationError):
+        return None
+
+
+def file_digest(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,0 +1,76 @@
+"""Takes a release out of `release/` and out of every warehouse that a build put it in."""
+
+import uuid
+from collections.abc import Collection
+from contextlib import nullcontext
+from typing import Literal
+
+import duckdb
+
+from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
+from dbt_understudy.domain.layout import Layout, mart_name
+from dbt_understudy.domain.sql import connect, quote, warehouse_path
+from dbt_understudy.release.ledger import Entry, Ledger
+from dbt_understudy.release.publish import publishing
+
+Session = duckdb.DuckDBPyConnection | None
+
+
+def revoke(layout: Layout, name: str, release: str | None, reason: str) -> Entry:
+    """Revokes a model's last release, or an earlier one. Running it again finishes what a first run could not."""
+    ledger = Ledger(layout)
+    released = [entry for entry in ledger.entries() if entry.release]
+    own = [entry for entry in released if name in (entry.model, mart_name(entry.model))]
+    if not own:
+        marts = sorted({mart_name(entry.model) for entry in released})
+        raise UnderstudyError(f'"{name}" has never been released. {did_you_mean(name, marts) if marts else ""}'.strip())
+    made = [entry for entry in own if entry.outcome not in ("revoked", "withdrawn")]
+    latest = ledger.live(own[-1].model) or made[-1]
+    chosen = latest if release is None else next((entry for entry in made if entry.release == release), None)
+    if chosen is None:
+        ids = dict.fromkeys(entry.release or "" for entry in reversed(made))
+        raise UnderstudyError(f'{name} has no release "{release}". {did_you_mean(release or "", ids)}')
+    _withdraw(layout, chosen, "revoked", reason, chosen.rows_fingerprint == latest.rows_fingerprint, None)
+    return chosen
+
+
+def withdraw_unmarked(
+    layout: Layout, marked: Collection[str], target: str | None = None, session: Session = None
+) -> list[str]:
+    """Returns the marts withdrawn. With `target`, only those that it released are looked at."""
+    ledger, withdrawn = Ledger(layout), []
+    for model in sorted({entry.model for entry in ledger.entries()} - set(marked)):
+        if (live := ledger.live(model)) and target in (None, live.target):
+            _withdraw(layout, live, "withdrawn", "the model is no longer marked", True, session)
+            withdrawn.append(mart_name(model))
+    return withdrawn
+
+
+def _withdraw(
+    layout: Layout,
+    entry: Entry,
+    outcome: Literal["revoked", "withdrawn"],
+    reason: str,
+    is_latest: bool,
+    session: Session,
+) -> None:
+    ledger = Ledger(layout)
+    with publishing(layout) as publish:
+        facts = entry.model_dump(include={"release", "released_at", "rows_fingerprint", "policy", "keys", "target"})
+        ledger.record(entry.model, str(uuid.uuid4()), outcome=outcome, reason=reason, **facts)
+        publish({entry.model: None} if is_latest else {})
+    homes = {(e.home.warehouse, tuple(e.home.tables)) for e in ledger.entries(entry.model) if e.home and is_latest}
+    for warehouse, tables in sorted(homes):
+        path = layout.root / warehouse
+        if not path.is_file():
+            continue
+        is_open = session is not None and warehouse_path(session) == path.resolve()
+        try:
+            with nullcontext(session) if session and is_open else connect(str(path)) as connection:
+                for schema, table in tables:
+                    connection.execute(f"drop table if exists {quote(schema)}.{quote(table)}")
+        except duckdb.Error:
+            raise UnderstudyError(
+                f"{warehouse}: {mart_name(entry.model)} has left release/, but not this warehouse, which another "
+                f"program holds open. Close that, and run `understudy revoke {mart_name(entry.model)}`."
+            ) from None

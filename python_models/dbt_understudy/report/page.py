@@ -1,0 +1,78 @@
+"""Renders the page. Every value is escaped, and the page has no script and loads nothing."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from dbt_understudy.domain.columns import LEVELS
+from dbt_understudy.domain.dossier import Dossier
+from dbt_understudy.domain.layout import mart_name
+from dbt_understudy.report.risks import risks
+
+ATTACKED_COLUMNS = 20
+# The private page lists this many blocking findings, and each page this many duties of a kind.
+BLOCKING_FINDINGS, DUTIES = 100, 8
+
+
+@dataclass(frozen=True)
+class Stamp:
+    at: datetime
+    versions: dict[str, str]
+    # A page with no release is the owner's private one.
+    release: str | None = None
+
+
+def render(dossier: Dossier, stamp: Stamp) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"sentence": _sentence, "percent": _percent, "number": "{:,}".format}
+    by_column = {(f["column"], f["measure"]): f for f in dossier.findings if f["column"] is not None}
+    guessed = [
+        f
+        for f in dossier.findings
+        if f["column"] and f["measure"] in ("excess", "learned_excess") and f["baseline"] is not None
+    ]
+    strongest = {f["column"]: f for f in sorted(guessed, key=lambda f: f["value"])}
+    duties = groupby(dossier.duties, key=lambda duty: duty["duty"])
+    return environment.get_template("report.html").render(
+        d=dossier,
+        stamp=stamp,
+        mart=mart_name(dossier.model),
+        is_private=stamp.release is None,
+        exhibits=dossier.exhibits if stamp.release is None else dossier.exhibits.public(),
+        risks=risks(dossier),
+        blocking=dossier.blocking[:BLOCKING_FINDINGS],
+        levels=LEVELS[::-1],
+        policy={column.column: column for column in dossier.columns},
+        distance={name: f for (name, measure), f in by_column.items() if measure in ("ks", "total_variation")},
+        mixed=[
+            name
+            for (name, measure), f in by_column.items()
+            if measure == "t_closeness" and f["protection_cost"] >= 0.005
+        ],
+        attacked=sorted(strongest.values(), key=lambda f: f["threshold"] - f["value"])[:ATTACKED_COLUMNS],
+        utility=[f for f in dossier.findings if f["check"] == "utility_above" and f["baseline"] is not None],
+        attempts=next(f for f in dossier.findings if f["measure"] == "attempts"),
+        clauses={rule_id: number for number, rule_id in enumerate(dossier.rules, start=1)},
+        duties={kind: list(alike) for kind, alike in duties},
+        most_duties=DUTIES,
+    )
+
+
+def _sentence(message: str) -> Markup:
+    """A finding's message with a capital letter, and its settings set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message[:1].upper() + message[1:]))))
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}"

@@ -1,0 +1,89 @@
+"""Places each attack's result on a scale from unseen real data to a copy."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dbt_understudy.domain.checks import CHECKS, Check
+from dbt_understudy.domain.dossier import Dossier
+
+Row = dict[str, Any]
+# The finding that speaks for each check, unless another blocks it. Where several measures are named, the first found.
+_HEADLINES = {
+    "no_exact_matches": ("rows_in_mart", "excess_in_mart"),
+    "no_near_matches": ("all_but_one", "all_columns"),
+    "membership_below": ("pooled_auc", "auc"),
+    "attack_accuracy_below": ("mean_learned_excess", "mean_excess"),
+    "linkage_below": ("excess",),
+    "singling_out_below": ("excess",),
+    "not_nearer_to_members": ("share_nearer",),
+    "no_group_disclosure": ("k_anonymity",),
+}
+# These say nothing of how near a copy is.
+_UNSCALED = ("planted", "half_width", "l_", "t_")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Places from 0, for unseen real data, to 1, for a copy."""
+
+    value: float
+    lower: float
+    upper: float
+    limit: float
+    # The smallest leak that would have failed.
+    visible: float
+
+
+@dataclass(frozen=True)
+class Risk:
+    name: str
+    check: Check
+    status: str
+    findings: int
+    headline: Row | None
+    scale: Scale | None
+
+
+def risks(dossier: Dossier) -> list[Risk]:
+    found = []
+    for name, check in CHECKS.items():
+        own = [finding for finding in dossier.findings if finding["check"] == name]
+        status = next((s for s in ("fail", "inconclusive") if any(f["status"] == s for f in own)), "pass")
+        whole = {finding["measure"]: finding for finding in own if finding["column"] is None}
+        usual = next((whole[measure] for measure in _HEADLINES.get(name, ()) if measure in whole), None)
+        blocking = next(
+            (finding for finding in (usual, *own) if finding and finding["status"] == status != "pass"), None
+        )
+        headline = blocking or usual or (None if check.is_privacy else next(reversed(whole.values()), None))
+        found.append(
+            Risk(
+                name,
+                check,
+                status,
+                len(own),
+                headline,
+                _scale(headline, own, dossier.rows) if check.is_privacy else None,
+            )
+        )
+    return found
+
+
+def _scale(finding: Row | None, own: list[Row], rows: int) -> Scale | None:
+    if finding is None:
+        # Private values are counted, and a copy would show them in every row.
+        cells = max(
+            (f["value"] - f["threshold"] for f in own if f["measure"] in ("rare_cells", "real_cells")), default=None
+        )
+        return None if cells is None else Scale(max(cells, 0) / rows, 0, 0, 0, 0)
+    measure = finding["measure"].removeprefix("pooled_")
+    safe = 0.5 if measure.startswith(("auc", "share_nearer")) else 0.0
+    copy = (
+        rows
+        if measure in ("rows_in_mart", "rare_cells", "real_cells")
+        else finding["on_copy"] or (1 if safe else 1 - (finding["baseline"] or 0))
+    )
+    if finding["threshold"] is None or copy - safe < 0.01 or measure.startswith(_UNSCALED):
+        return None
+    visible = finding["threshold"] + finding["value"] - finding["lower"]
+    places = (finding["value"], finding["lower"], finding["upper"], finding["threshold"], visible)
+    return Scale(*(min(max((place - safe) / (copy - safe), 0), 1) for place in places))

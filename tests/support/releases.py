@@ -1,0 +1,14 @@
+"""Publishes bare rows, for tests of how `release/` is switched."""
+
+from dbt_understudy.domain.layout import Layout
+from dbt_understudy.domain.sql import column_types, connect
+from dbt_understudy.release.parquet import DATA, Marks, write_parquet
+from dbt_understudy.release.publish import publishing
+
+
+def publish_rows(root, **queries):
+    def writer(rows):
+        return lambda folder: write_parquet(rows, folder / DATA, Marks(types=column_types(rows)))
+
+    with publishing(Layout(root)) as publish:
+        publish({model: writer(connect().sql(query)) for model, query in queries.items()})
