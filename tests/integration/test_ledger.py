@@ -25,6 +25,7 @@ def age_ledger(project, days):
 
 
 def test_a_blocked_build_is_recorded_and_the_last_release_is_kept_as_stale(leaking):
+    leaking.dbt("run --select understudy_ledger").ok()
     assert leaking.ledger() == ["released", "blocked"]
     status = leaking.status()
     assert (status["state"], status["release"]) == ("blocked", leaking.receipt()["release"])
@@ -122,7 +123,7 @@ def test_a_development_target_gates_without_exporting(project):
     project.configure({"export_targets": ["dev"], "rows": 700})
     assert "is not exported" in project.dbt("build --target ci").ok().output
     assert project.sql("select count(*) from ci.synthetic_people") == [(700,)]
-    assert (project.files("release"), project.ledger(), project.status()["state"]) == (
+    assert (project.files("release"), project.ledger("ci"), project.status()["state"]) == (
         before,
         ["released", "gated"],
         "current",

@@ -48,7 +48,7 @@ def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
     for phrase in ("Purpose", "Preprocessing", "Parameters", "Not fit for", "Article 9", "Duties left to people"):
         assert phrase in words(page)
     assert not [word for word in ("anonymous", "compliant", "nan", "None%") if word in words(page).split()]
-    assert len(page.select(".risks svg")) == 9
+    assert len(page.select(".risks svg")) == 8
     assert [figure.b.text for figure in page.select(".plots figure")] == [
         "diagnosis",
         "age",

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from xml.etree import ElementTree
@@ -216,6 +218,21 @@ def test_a_consumer_sees_descriptions_the_mark_and_the_catalogue(project):
     )
 
 
-def test_verify_loads_neither_torch_nor_spacy_nor_dbt(mart, released):
-    code = f"import sys; from dbt_understudy.cli import main\ntry: main(['verify', '{mart}'])\nfinally: print({{'torch', 'spacy', 'dbt'}} & set(sys.modules))"
-    assert released.run("python", "-c", code).ok().output.endswith("is verified.\nset()\n")
+def test_verify_loads_neither_torch_nor_spacy_nor_dbt(mart, project):
+    project.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    output = project.understudy(f"verify {mart}").ok().output
+    loaded = {line.split()[-1] for line in output.splitlines() if line.startswith("import time")}
+    assert loaded & {"duckdb", "torch", "spacy", "dbt"} == {"duckdb"}
+
+
+def test_datacontract_cli_accepts_the_contract_and_holds_the_rows_to_it(mart, tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "cli"], check=True)
+    install = [tmp_path / "cli/bin/pip", "install", "--quiet", "--no-compile", "datacontract-cli[duckdb]==1.2.8"]
+    subprocess.run(install, check=True)
+
+    def run(command):
+        return subprocess.run([tmp_path / "cli/bin/datacontract", command, "datacontract.yaml"], cwd=mart).returncode
+
+    assert (run("lint"), run("test")) == (0, 0)
+    rewrite(mart, lambda table: table.set_column(3, "region", pa.array(["elsewhere"] * len(table))))
+    assert run("test") == 1

@@ -179,10 +179,12 @@ class Project:
         [mart] = json.loads(self.understudy("status --json").ok().output)["marts"]
         return mart
 
-    def ledger(self):
+    def ledger(self, schema="main"):
         return [
             outcome
-            for (outcome,) in self.sql(f"select outcome from {PRIVATE_SCHEMA}.understudy_ledger order by recorded_at")
+            for (outcome,) in self.sql(
+                f"select outcome from {schema}_understudy_private.understudy_ledger order by recorded_at"
+            )
         ]
 
     def mentions(self, words, result):

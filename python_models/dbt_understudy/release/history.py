@@ -16,11 +16,10 @@ from dbt_understudy.release.parquet import read_parquet
 RELEASES, AGE = 4, timedelta(days=90)
 
 
-def recent(layout: Layout, model: str, now: datetime, other_than: str | None = None) -> list[str]:
-    """The fingerprints of the last few releases that were live in the past 90 days, newest first."""
-    entries = [e for e in reversed(Ledger(layout).entries(model)) if e.release and e.rows_fingerprint != other_than]
-    found = [e.rows_fingerprint for n, e in enumerate(entries) if e.rows_fingerprint and (n == 0 or now - e.at <= AGE)]
-    return list(dict.fromkeys(found))[:RELEASES]
+def recent(layout: Layout, model: str, now: datetime, other_than: str) -> list[str]:
+    """The fingerprints of the last release, and of a few before it that were made or kept in the past 90 days."""
+    seen = {own: at for own, at in _last_seen(layout, model).items() if own != other_than}
+    return [own for place, (own, at) in enumerate(seen.items()) if place == 0 or now - at <= AGE][:RELEASES]
 
 
 def remember(layout: Layout, model: str, fingerprint: str, data: Path) -> None:
@@ -29,8 +28,7 @@ def remember(layout: Layout, model: str, fingerprint: str, data: Path) -> None:
 
 def forget_older(layout: Layout, model: str) -> None:
     """Keeps one more than is pooled, since the newest is left out while it is itself the candidate."""
-    released = [entry.rows_fingerprint for entry in reversed(Ledger(layout).entries(model)) if entry.release]
-    kept = list(dict.fromkeys(released))[: RELEASES + 1]
+    kept = list(_last_seen(layout, model))[: RELEASES + 1]
     for path in _path(layout, model, "any").parent.glob("*.parquet"):
         if path.stem not in kept:
             path.unlink()
@@ -48,6 +46,15 @@ def recall(layout: Layout, model: str, fingerprint: str, types: Mapping[str, str
         rows = read_parquet(connection, path)
         same = {name: data_type for name, data_type in column_types(rows).items() if types.get(name) == data_type}
         return as_text(rows, same) if same else pa.table({})
+
+
+def _last_seen(layout: Layout, model: str) -> dict[str, datetime]:
+    """When each set of rows was last released or kept, newest first."""
+    seen: dict[str, datetime] = {}
+    for entry in reversed(Ledger(layout).entries(model)):
+        if entry.receipt_digest and entry.rows_fingerprint:
+            seen.setdefault(entry.rows_fingerprint, entry.at)
+    return seen
 
 
 def _path(layout: Layout, model: str, fingerprint: str) -> Path:
