@@ -117,4 +117,4 @@ def test_a_very_wide_model_keeps_its_column_order(tmp_path):
     project.dbt("build --select +people__spec").ok()
     spec = project.read("target/compiled/clinic/models/understudy/people/people__spec.sql")
     for _ in range(10):
-        assert [name for name, _ in json.loads(project.sql(spec)[0][0])["columns"]] == names
+        assert [name for name, _ in json.loads(project.sql(f"select spec from ({spec})")[0][0])["columns"]] == names
