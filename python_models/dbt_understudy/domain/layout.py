@@ -31,6 +31,8 @@ class Layout:
     def package_files(self) -> dict[Path, str]:
         """The dbt package that belongs with this library, at the paths where the project keeps its copy."""
         sources = [path for part in ("macros", "models", "tests/generic") for path in (BUNDLE / part).rglob("*.*")]
+        # pip compiles the Python model as it installs.
+        sources = [path for path in sources if path.suffix != ".pyc"]
         return {
             self.vendored / p.relative_to(BUNDLE): p.read_text("utf-8") for p in [BUNDLE / "dbt_project.yml", *sources]
         }
