@@ -43,7 +43,7 @@ def test_a_class_that_gives_its_diagnosis_away_fails(project):
 
 
 def test_rows_that_a_model_can_tell_apart_fail_the_detector(project):
-    project.swap_candidate("select * replace (45 as age) from drawn")
+    project.swap_candidate("select * replace (45::bigint as age) from drawn")
     assert project.dbt("build").refused("a model tells synthetic rows from real ones").failed("detector_below")
 
 

@@ -32,8 +32,8 @@ def gather_exhibits(
     shown = [c for c in source.columns if c.column in distances and candidate[c.column].null_count < len(candidate)]
     chosen = [column for level in LEVELS for column in _spread([c for c in shown if c.sensitivity == level], distances)]
     columns = [compare(source, candidate, column) for column in sorted(chosen, key=source.columns.index)]
-    rows = np.flatnonzero(source.in_focus(source.training))
-    sample = rng.permutation(rows[first_rows(source.person[rows])])[:MAX_ROWS]
+    rows = rng.permutation(np.flatnonzero(source.in_focus(source.training)))[:MAX_ROWS]
+    sample = rows[first_rows(source.person[rows])]
     drawn = rng.permutation(len(candidate))[:MAX_ROWS]
     has_pairs = len(columns) > 1 and min(len(sample), len(drawn)) > 2
     members, unseen = (len(np.unique(source.person[part])) for part in (source.training, source.holdout))
