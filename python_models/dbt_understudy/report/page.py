@@ -15,7 +15,7 @@ from dbt_understudy.domain.layout import mart_name
 from dbt_understudy.report.risks import risks
 
 ATTACKED_COLUMNS = 20
-# The private page lists this many blocking findings, and each page this many duties of a kind.
+# The private page lists this many blocking findings of a check, and each page this many duties of a kind.
 BLOCKING_FINDINGS, DUTIES = 100, 8
 
 
@@ -51,7 +51,7 @@ def render(dossier: Dossier, stamp: Stamp) -> str:
         is_private=stamp.release is None,
         exhibits=dossier.exhibits if stamp.release is None else dossier.exhibits.public(),
         risks=risks(dossier),
-        blocking=dossier.blocking[:BLOCKING_FINDINGS],
+        most_findings=BLOCKING_FINDINGS,
         levels=LEVELS[::-1],
         policy={column.column: column for column in dossier.columns},
         distance={name: f for (name, measure), f in by_column.items() if measure in ("ks", "total_variation")},
