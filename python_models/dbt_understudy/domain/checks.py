@@ -1,5 +1,6 @@
 """Every kind of check that a release must pass, in words for a lay reader. Each is also a dbt test."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -31,3 +32,8 @@ CHECKS = {
         "Origin", "Are these the rows that this source's generator drew, and not revoked?", False
     ),
 }
+
+
+def overall(statuses: Iterable[str]) -> str:
+    """The worst of some findings' statuses."""
+    return max(statuses, key=("pass", "inconclusive", "fail").index, default="pass")

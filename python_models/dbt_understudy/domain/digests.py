@@ -11,6 +11,13 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
+def file_digest(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 @cache
 def folder_digest(folder: Path) -> str:
     """Identifies the code in a folder. An upgrade must not reuse cached work, even when the version has not moved."""

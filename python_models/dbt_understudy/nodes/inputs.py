@@ -1,7 +1,7 @@
 """What the generator, candidate and audit nodes share: the prepared rows, and keys and randomness tied to them."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,10 @@ class Inputs:
         self.cache = Cache(self.model, self.plan.target)
         self._data, self.note = summary["data"], ""
         self._kept = self._release_to_keep()
+        if self._kept and self._kept.keys:
+            self._data = self._kept.keys.data
+            until = self._kept_until(self._kept)
+            self.note = f"The data changed, and `keep_days` keeps the release until {until:%Y-%m-%d %H:%M} UTC."
 
     def keys(self, fingerprint: str, audit: str) -> Keys:
         if self._kept and self._kept.keys and self._kept.rows_fingerprint == fingerprint:
@@ -58,34 +62,26 @@ class Inputs:
     def _release_to_keep(self) -> Entry | None:
         """Under `keep_days`, every step stands on the released data's cached results, and reads no real row."""
         live = Ledger(project()).live(self.model) if self.plan.settings.keep_days else None
-        if (
-            not (live and live.keys and live.released_at)
-            or live.keys.config != self._config
-            or live.keys.data == self._data
-        ):
+        if not (live and live.keys) or live.keys.config != self._config or live.keys.data == self._data:
             return None
-        until, today, self._data = (
-            live.released_at + timedelta(self.plan.settings.keep_days),
-            self._data,
-            live.keys.data,
-        )
-        steps = {"generator": self.key("generator"), "candidate": self._candidate_key, "audit": live.keys.audit}
-        if self.plan.started < until and all(self.cache.has(*step) for step in steps.items()):
-            self.note = f"The data changed, and `keep_days` keeps the release until {until:%Y-%m-%d %H:%M} UTC."
-            return live
-        self._data = today
-        return None
+        steps = {
+            "generator": self._key_for(live.keys.data, "generator"),
+            "candidate": self._key_for(live.keys.data, "candidate", self.plan.request),
+            "audit": live.keys.audit,
+        }
+        is_cached = all(self.cache.has(*step) for step in steps.items())
+        return live if is_cached and self.plan.started < self._kept_until(live) else None
 
-    @property
-    def _candidate_key(self) -> str:
-        return self.key("candidate", self.plan.request)
+    def _kept_until(self, live: Entry) -> datetime:
+        return (live.released_at or live.at) + timedelta(self.plan.settings.keep_days)
 
     def key(self, *purpose: object) -> str:
         """Changes with the data, the column policy, `regularisation`, the library and the secret."""
+        return self._key_for(self._data, *purpose)
+
+    def _key_for(self, data: str, *purpose: object) -> str:
         policy = [column.model_dump() for column in self.plan.columns]
-        return self._secret.derive(
-            self._data, policy, self.plan.settings.regularisation, folder_digest(LIBRARY), *purpose
-        )
+        return self._secret.derive(data, policy, self.plan.settings.regularisation, folder_digest(LIBRARY), *purpose)
 
     def rng(self, step: str) -> np.random.Generator:
         """Leaves the thresholds out, so that nudging one is no way to roll the dice again."""
@@ -139,7 +135,7 @@ class Inputs:
                 )
             return pa.Table.from_batches(batches)
 
-        return self.cache.get("candidate", self._candidate_key, draw)
+        return self.cache.get("candidate", self.key("candidate", self.plan.request), draw)
 
     def _stale(self, step: str) -> UnderstudyError:
         return UnderstudyError(f"{self.model}__{step} was built from other data, config or code. Run `dbt build`.")

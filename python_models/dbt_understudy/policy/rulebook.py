@@ -1,12 +1,11 @@
 """Loads the rules of packs and documents. A document is parsed once for each content."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from dbt_understudy.domain.digests import digest, folder_digest
+from dbt_understudy.domain.digests import digest, file_digest, folder_digest
 from dbt_understudy.domain.errors import UnderstudyError, refuse
 from dbt_understudy.domain.files import write_whole
 from dbt_understudy.policy.effects import to_rule
@@ -45,9 +44,9 @@ def _meaning(rule: Rule) -> str:
 
 
 def _clauses(path: Path, cache: Path) -> list[Clause]:
-    with path.open("rb") as stream:
-        content = hashlib.file_digest(stream, "sha256").hexdigest()
-    key = digest([content, path.suffix.lower(), folder_digest(Path(__file__).parent), built_in("triggers.yml")])
+    key = digest(
+        [file_digest(path), path.suffix.lower(), folder_digest(Path(__file__).parent), built_in("triggers.yml")]
+    )
     stored = cache / f"{key}.json"
     if stored.exists():
         return _CLAUSES.validate_json(stored.read_bytes())

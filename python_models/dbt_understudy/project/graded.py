@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.matches import RealRows
 from dbt_understudy.audit.run import run_audit
+from dbt_understudy.domain.checks import overall
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean, refuse
 from dbt_understudy.domain.settings import Marking, parse_marking
@@ -92,7 +93,7 @@ def as_report(findings: Sequence[Finding], tables: Aligned) -> str:
 
 
 def verdict(findings: Sequence[Finding]) -> str:
-    return next((status for status in ("fail", "inconclusive") if any(f.status == status for f in findings)), "pass")
+    return overall(finding.status for finding in findings)
 
 
 def _policy(tables: Aligned, marking: Marking, options: Options) -> list[ColumnPolicy]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from dbt_understudy.domain.digests import file_digest
 from dbt_understudy.domain.dossier import Dossier
 from dbt_understudy.domain.source import types_of
 from dbt_understudy.domain.sql import as_typed, connect
@@ -16,7 +17,6 @@ from dbt_understudy.release.receipt import (
     RECEIPT,
     REPORT,
     Receipt,
-    file_digest,
     new_receipt,
     read_receipt,
     release_id,

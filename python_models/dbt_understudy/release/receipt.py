@@ -3,7 +3,6 @@
 Nothing in it is a digest of real rows, and its figures are rounded, so no real row can be confirmed from it.
 """
 
-import hashlib
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +12,7 @@ from pydantic import AwareDatetime, ValidationError
 
 from dbt_understudy.domain.checks import CHECKS
 from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.digests import digest
+from dbt_understudy.domain.digests import digest, file_digest
 from dbt_understudy.domain.dossier import Dossier
 from dbt_understudy.domain.layout import mart_name
 from dbt_understudy.release.parquet import DATA
@@ -105,10 +104,3 @@ def read_receipt(folder: Path) -> Receipt | None:
         return Receipt.model_validate_json((folder / RECEIPT).read_bytes())
     except (OSError, ValidationError):
         return None
-
-
-def file_digest(path: Path) -> str | None:
-    if not path.is_file():
-        return None
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dbt_understudy.domain.checks import CHECKS, Check
+from dbt_understudy.domain.checks import CHECKS, Check, overall
 from dbt_understudy.domain.dossier import Dossier
 
 Row = dict[str, Any]
@@ -48,7 +48,7 @@ def risks(dossier: Dossier) -> list[Risk]:
     found = []
     for name, check in CHECKS.items():
         own = [finding for finding in dossier.findings if finding["check"] == name]
-        status = next((s for s in ("fail", "inconclusive") if any(f["status"] == s for f in own)), "pass")
+        status = overall(finding["status"] for finding in own)
         whole = {finding["measure"]: finding for finding in own if finding["column"] is None}
         usual = next((whole[measure] for measure in _HEADLINES.get(name, ()) if measure in whole), None)
         blocking = next(
