@@ -85,5 +85,8 @@ def _scale(finding: Row | None, own: list[Row], rows: int) -> Scale | None:
     if finding["threshold"] is None or copy - safe < 0.01 or measure.startswith(_UNSCALED):
         return None
     visible = finding["threshold"] + finding["value"] - finding["lower"]
+    # Where even a copy would score within the noise, a place on the scale would be chance.
+    if finding["status"] == "pass" and visible >= copy:
+        return None
     places = (finding["value"], finding["lower"], finding["upper"], finding["threshold"], visible)
     return Scale(*(min(max((place - safe) / (copy - safe), 0), 1) for place in places))
