@@ -88,15 +88,12 @@ def train(
     on_cuda: bool = False,
 ) -> tuple[Weights, tuple[Attempt, ...]]:
     """Starts again with more regularisation, a bounded number of times, while its own validation shows memorising."""
-    modes = torch.as_tensor(
-        np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"),
-        device="cuda" if on_cuda else "cpu",
-    )
     people = rng.permutation(np.unique(person))
     share = min(VALIDATION_SHARE, CHECK_ROWS / len(person))
-    unseen = torch.as_tensor(np.isin(person, people[: max(1, int(share * len(people)))]), device=modes.device)
     torch_rng, game_rows = seeded(rng, on_cuda), rng.permutation(len(person))[:GAME_ROWS]
     with alone(on_cuda):
+        modes = torch.as_tensor(np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"))
+        unseen = torch.as_tensor(np.isin(person, people[: max(1, int(share * len(people)))]))
         plans = []
         for own, given in zip_longest(sections(blueprint.drawn), blueprint.contexts, fillvalue=()):
             columns = np.array([*given, *own])

@@ -13,6 +13,7 @@ from torch.nn import functional
 
 from dbt_understudy.domain.values import Floats, Ints
 from dbt_understudy.synthesis.codec import Codec
+from dbt_understudy.synthesis.gan.device import Replayed
 from dbt_understudy.synthesis.gan.layers import Adam, Dense, weights
 
 WIDTH = 64
@@ -99,7 +100,9 @@ def find_contrasts(scores: Tensor) -> Tensor:
     correlation = standard.T @ standard / len(scores)
     precision = torch.linalg.inv(correlation + max(1e-3, count / len(scores)) * torch.eye(count))
     closeness, pairs = correlation.abs().triu(1).flatten().topk(min(2 * count, count * count))
-    first, second = torch.unravel_index(pairs[closeness > MIN_CORRELATION], (count, count))
+    pairs = pairs[closeness > MIN_CORRELATION]
+    # `torch.unravel_index` would import SymPy.
+    first, second = pairs // count, pairs % count
     differences = torch.eye(count)[:, first] - torch.eye(count)[:, second] * correlation[first, second].sign()
     contrasts = torch.cat([precision / precision.diag(), differences], dim=1)
     return contrasts / ((scores @ contrasts).abs().median(0).values + 0.02)
@@ -122,7 +125,9 @@ def play(
         torch.multinomial(weight[side].sum(1), steps * BATCH, replacement=True, generator=rng).view(steps, BATCH)
         for side in (real_entries, entries)
     ]
-    for real_rows, rows in zip(*batches, strict=True):
+    real_rows, rows, last_loss = batches[0][0].clone(), batches[1][0].clone(), torch.zeros(())
+
+    def take_turns() -> None:
         shifts = SHIFT_SCALE * refiner(entries[rows], scores[rows]) * moves[rows]
         both = (
             torch.cat([real_entries[real_rows], entries[rows]]),
@@ -136,9 +141,14 @@ def play(
         rival.step(rival_gradients, DISCRIMINATOR_RATE)
         for average, parameter in zip(averages, own.parameters, strict=True):
             average.lerp_(parameter.detach(), 1 - AVERAGING)
+        last_loss.copy_(rival_loss.detach())
+
+    update = Replayed(take_turns, rng)
+    for real_rows[:], rows[:] in zip(*batches, strict=True):
+        update()
     for average, parameter in zip(averages, own.parameters, strict=True):
         parameter.data.copy_(average)
-    return rival_loss.item()
+    return last_loss.item()
 
 
 def refine(refiner: Player, board: Board, modes: Ints, positions: Floats) -> None:
