@@ -25,9 +25,9 @@ from dbt_understudy.domain.rarity import within_cap
 from dbt_understudy.domain.scale import sample_rows
 from dbt_understudy.domain.schema import declarations_of, declared_types, meta_of
 from dbt_understudy.domain.settings import META_KEY, Marking, ModelSettings, engine_problems, parse, parse_marking
-from dbt_understudy.domain.source import Source, Whole, size_problems, types_of
+from dbt_understudy.domain.source import Source, size_problems, types_of
 from dbt_understudy.domain.sql import as_text, as_typed, column_types, no_rows, quote, row_hash, scratch
-from dbt_understudy.domain.subset import PERSON, ROW, SPLIT, read_some
+from dbt_understudy.domain.subset import PERSON, ROW, SPLIT, Subset, read_some
 from dbt_understudy.domain.values import index_values
 from dbt_understudy.policy.decide import Declared, blind_evidence, decide
 from dbt_understudy.policy.evidence import gather
@@ -180,7 +180,8 @@ class Synthesizer:
         # A private fit may not stop because of the data.
         constraints = kept_constraints(marking, columns, Family(), typed if engine == "gan" else None, _logger.warning)
 
-        rows, whole = (no_rows(types), None) if typed is None else self._read(typed, columns, rng)
+        found = Subset(no_rows(types)) if typed is None else self._read(typed, columns, rng)
+        rows = found.text.select(list(types))
         owner = next((rows[column.column] for column in columns if column.is_individual), None)
         person = np.arange(len(rows)) if owner is None else index_values(owner, "VARCHAR").codes
         training = np.ones(len(rows), dtype=bool)
@@ -203,14 +204,13 @@ class Synthesizer:
             constraints=constraints,
             order_by=marking.settings.order_by,
             extents=extents,
-            whole=whole,
+            whole=found.whole,
+            added=found.added if found.whole else None,
         )
 
-    def _read(
-        self, typed: duckdb.DuckDBPyRelation, columns: list[ColumnPolicy], rng: np.random.Generator
-    ) -> tuple[pa.Table, Whole | None]:
+    def _read(self, typed: duckdb.DuckDBPyRelation, columns: list[ColumnPolicy], rng: np.random.Generator) -> Subset:
         if len(typed) <= sample_rows(len(columns)):
-            return as_text(typed, types_of(columns)), None
+            return Subset(as_text(typed, types_of(columns)))
         is_private = self._settings.engine == "dp_gan"
         who = next((quote(column.column) for column in columns if column.is_individual), "row_number() over ()")
         salt = (np.random.default_rng() if is_private else rng).integers(2**62)
@@ -219,10 +219,9 @@ class Synthesizer:
             f"*, hash(hash({who}, {salt})) // 8 * 8 // 5 * 5 + 1 as {PERSON}, "
             f"{row_hash(typed.columns)} as {ROW}, 'training' as {SPLIT}"
         )
-        found = read_some(
+        return read_some(
             marked, columns, is_for_training=True, rows_each=self._settings.rows_each if is_private else None
         )
-        return found.text.drop_columns([PERSON, SPLIT]), found.whole
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import duckdb
 
 from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.joining import is_filled_sql
 from dbt_understudy.domain.sql import is_ordered, kind_of, literal, quote, row_hash, scalar
 from dbt_understudy.domain.subset import PERSON, SPLIT
 
@@ -32,6 +33,16 @@ class Census:
         return _among(
             *(_keys(rows.filter(f"{plain} is not null"), f"hash({plain})") for rows in (self.candidate, self.real))
         )
+
+    def busy_groups(self, key: tuple[str, ...], minimum: int) -> int:
+        """How many synthetic groups have more rows than all but the `minimum` busiest individuals' do."""
+        listed = ", ".join(map(quote, key))
+        real, made = (
+            rows.filter(is_filled_sql(key)) for rows in (self.real.filter(f"{SPLIT} != 'surplus'"), self.candidate)
+        )
+        groups = real.aggregate(f"{PERSON}, count(*) as _understudy_rows", f"{PERSON}, {listed}")
+        most = groups.aggregate("max(_understudy_rows) as n", PERSON).order("n desc").limit(minimum)
+        return len(made.aggregate("count(*) as n", listed).filter(f"n > {scalar(most, 'min(n)') or 0}"))
 
     def rare_cells(self, column: ColumnPolicy) -> int:
         name, minimum = quote(column.column), column.min_individuals

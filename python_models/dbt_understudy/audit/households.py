@@ -20,6 +20,7 @@ MAX_PARENT_COLUMNS = 200
 class Households:
     name: str
     is_owner: bool
+    key: tuple[str, ...]
     # For each real and each synthetic row: its group, or -1.
     real: Ints
     made: Ints
@@ -29,6 +30,8 @@ class Households:
     holdout: Mask
     real_counts: Ints
     made_counts: Ints
+    # The counts of the training groups and of the synthetic ones, where they are a fair sample of all.
+    fair_counts: tuple[Ints, Ints]
     # Some of the parent's columns, with a code for each group.
     columns: list[Compared]
 
@@ -48,7 +51,8 @@ def households(source: Source, candidate: pa.Table, rules: Rules, rng: np.random
         firsts = firsts[np.argsort(real[firsts])]
         sides = source.person[firsts], source.training[firsts], source.holdout[firsts]
         counts = np.bincount(real[real >= 0]), np.bincount(made[made >= 0])
-        found.append(Households("the individuals", True, real, made, *sides, *counts, []))
+        fair = counts[0][sides[1]], counts[1]
+        found.append(Households("the individuals", True, (name,), real, made, *sides, *counts, fair, []))
     for parent in (parent for parent in source.parents if parent.reference.kind != "lookup"):
         theirs, real = parent.real, np.where(kept, parent.row, -1)
         made = match(parent.reference, types_of(source.columns), candidate, parent.synthetic)
@@ -56,17 +60,26 @@ def households(source: Source, candidate: pa.Table, rules: Rules, rng: np.random
         picked = sorted(rng.permutation(len(modelled))[:MAX_PARENT_COLUMNS].tolist())
         columns = [own for j in picked if (own := compare(theirs, parent.synthetic, modelled[j])).is_shown]
         mixed = groups.closeness(columns, theirs, rules)[1]
+        real_counts = (
+            np.bincount(real[real >= 0], minlength=len(theirs.rows)) if parent.totals is None else parent.totals
+        )
+        made_counts = parent.made_totals
+        if made_counts is None:
+            made_counts = np.bincount(made[made >= 0], minlength=len(parent.synthetic))
+        made_fair = made_counts if parent.made_added is None else made_counts[~parent.made_added]
         found.append(
             Households(
                 parent.reference.parent,
                 parent.reference.kind == "owner",
+                parent.reference.columns,
                 real,
                 made,
                 theirs.person,
                 theirs.training,
                 theirs.holdout,
-                np.bincount(real[real >= 0], minlength=len(theirs.rows)),
-                np.bincount(made[made >= 0], minlength=len(parent.synthetic)),
+                real_counts,
+                made_counts,
+                (real_counts[theirs.training & theirs.is_fair], made_fair),
                 [column for column in columns if column.name not in mixed],
             )
         )

@@ -41,7 +41,7 @@ def _ks(real: Floats | Ints, made: Floats | Ints, spread: float, alpha: float, c
 
 
 def _counts(own: Households, source: Source, rules: Rules) -> Finding:
-    real, made = own.real_counts[own.training], own.made_counts
+    real, made = own.fair_counts
     cost = own.hidden_share(source)
     estimate = _ks(real, made, 1 / len(real) + 1 / max(len(made), 1), rules.table_alpha, cost)
     figure = f"the rows for each of {own.name} are at a KS distance of {estimate.value:.3f} from the real numbers"

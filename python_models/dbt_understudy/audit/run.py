@@ -74,5 +74,5 @@ def run_audit(
         return findings + [not_applicable(check, "excess", "no column holds anything to attack") for check in checks]
     trial = new_trial(shown, source, rules, rng)
     findings += run_attacks(trial) + groups.group_attacks(shown, source, trial)
-    findings += joined_attacks(owner, shown, source, rules, rng) if owner else []
+    findings += joined_attacks(owner, shown, source, rules, rng, census) if owner else []
     return findings + pooled_membership(shown, source, candidate, earlier, rules, rng)

@@ -35,10 +35,16 @@ class Family(Record):
         """Whether it has a private parent, or a child."""
         return any(own.kind != "lookup" and model in (own.child, own.parent) for own in self.references)
 
+    def is_held(self, model: str) -> bool:
+        """Whether some table's rows pick among all of its rows, which are therefore held in memory."""
+        return any(model in self.line(own.parent) for own in self.references if own.kind != "owner")
+
+    def line(self, model: str) -> list[str]:
+        """The model, its owner, and so on up."""
+        owner = self.owner(model)
+        return [model, *(self.line(owner.parent) if owner else ())]
+
     def ancestors(self, model: str) -> list[str]:
         """The parents, their owners, and so on up."""
-        found = [reference.parent for reference in self.parents(model)]
-        for name in found:
-            if owner := self.owner(name):
-                found.append(owner.parent)
+        found = {name for reference in self.parents(model) for name in self.line(reference.parent)}
         return [member for member in self.members if member in found]

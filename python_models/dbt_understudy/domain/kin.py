@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.family import Reference
 from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE
-from dbt_understudy.domain.source import Parent, Source, types_of
+from dbt_understudy.domain.source import Parent, Source
 from dbt_understudy.domain.sql import is_instant
 from dbt_understudy.domain.values import Floats, Ints, Mask, evaluate, index_values
 
@@ -77,16 +77,14 @@ def beside(left: pa.Table, right: pa.Table) -> pa.Table:
     return pa.table([*left.columns, *right.columns], names=[*left.column_names, *right.column_names])
 
 
-def as_parent(model: str, source: Source, synthetic: pa.Table) -> tuple[Source, pa.Table]:
-    """A model's real and synthetic rows as its children see them, each beside its own owner's."""
+def as_parent(model: str, source: Source) -> Source:
+    """A model's real rows as its children see them, each beside its own owner's."""
     names = [qualified(model, column.column) for column in source.columns]
     columns = [column.model_copy(update={"column": name}) for column, name in zip(source.columns, names, strict=True)]
-    real, made = source.rows.rename_columns(names), synthetic.rename_columns(names)
+    rows = source.rows.rename_columns(names)
     if owner := source.owner:
-        found = match(owner.reference, types_of(source.columns), synthetic, owner.synthetic)
-        real, made = beside(real, take(owner.real.rows, owner.row)), beside(made, take(owner.synthetic, found))
-        columns += owner.real.columns
-    return Source(real, columns, source.person, source.training, source.holdout), made
+        rows, columns = beside(rows, take(owner.real.rows, owner.row)), [*columns, *owner.real.columns]
+    return Source(rows, columns, source.person, source.training, source.holdout, added=source.added)
 
 
 def without_orphans(source: Source) -> Source:

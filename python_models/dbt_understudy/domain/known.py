@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from dbt_understudy.domain.sql import quote, row_hash, scratch, text_of
+from dbt_understudy.domain.sql import row_hash, scratch, text_columns
 from dbt_understudy.domain.values import Mask
 
 
@@ -19,8 +19,7 @@ class KnownRows:
 
     @classmethod
     def of(cls, rows: duckdb.DuckDBPyRelation, types: Mapping[str, str]) -> "KnownRows":
-        text = rows.project(", ".join(f"{text_of(quote(name), kind)} as {quote(name)}" for name, kind in types.items()))
-        return cls(tuple(types), np.sort(_hashes(text)))
+        return cls(tuple(types), np.sort(_hashes(text_columns(rows, types))))
 
     def __call__(self, rows: pa.Table) -> Mask:
         own = _hashes(scratch().from_arrow(rows.select(self.columns)))

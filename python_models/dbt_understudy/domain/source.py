@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.domain.columns import ColumnPolicy
@@ -19,6 +20,8 @@ MAX_COLUMNS = 3_000
 MAX_ROWS, MAX_LABELS = 2_000_000_000, 1_000_000
 # For what is held in memory whole.
 MAX_CELLS = 50_000_000
+# A child's sample has every row of at least this many individuals.
+MIN_OWNERS = 1_000
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,14 @@ class Source:
     # The chance that an individual is among the training rows.
     training_share: float = 1.0
     extents: Mapping[str, Extent] = field(default_factory=dict)
-    # By key: values that rows elsewhere refer to and no row here has. They are real identifiers all the same.
-    missing_keys: Mapping[str, pa.Array] = field(default_factory=dict)
+    # By key: its values as text, with those that rows elsewhere refer to and no row here has. All are real identifiers.
+    known_keys: Mapping[str, duckdb.DuckDBPyRelation] = field(default_factory=dict)
+    # Rows that a sample took for what they hold or own, and not by chance. They would bias a count.
+    added: Mask | None = None
+
+    @property
+    def is_fair(self) -> Mask:
+        return np.ones(len(self.rows), dtype=bool) if self.added is None else ~self.added
 
     def in_focus(self, part: Mask) -> Mask:
         return part if self.focus is None else part & self.focus
@@ -73,6 +82,11 @@ class Parent:
     synthetic: pa.Table
     # For each real row of the child: its row here, or -1.
     row: Ints
+    # Of an owner: the synthetic rows that are in the sample only for their children.
+    made_added: Mask | None = None
+    # Of a second parent: how many rows of the whole child each real and each synthetic row has.
+    totals: Ints | None = None
+    made_totals: Ints | None = None
 
 
 @dataclass(frozen=True)
@@ -137,6 +151,15 @@ def source_problems(
                     f'{place}: "{column.column}" says whose row it is, but is NULL in {count.rows - count.present:,} '
                     "rows. Fill or filter those rows in the model, or set `individual` to another column."
                 )
+    if (
+        owners
+        and (rows := counts[columns[0].column].rows * min(MIN_OWNERS, owners) // owners) * len(columns) > MAX_CELLS
+    ):
+        problems.append(
+            f"{place}: training needs every row of {min(MIN_OWNERS, owners):,} individuals, "
+            f"and their {rows:,} rows are "
+            f"over the limit of {MAX_CELLS:,} cells. Keep fewer rows for each, such as a shorter period."
+        )
     if individuals < MIN_INDIVIDUALS:
         problems.append(
             f"{place}: too few rows to audit. The table has {individuals:,} individuals ({counted_by}), and an audit "

@@ -90,10 +90,12 @@ def is_ordered(data_type: str) -> bool:
 
 
 def as_text(rows: duckdb.DuckDBPyRelation, types: Mapping[str, str]) -> pa.Table:
+    return text_columns(rows, types).to_arrow_table()
+
+
+def text_columns(rows: duckdb.DuckDBPyRelation, types: Mapping[str, str]) -> duckdb.DuckDBPyRelation:
     """The named columns as strings. Zoned timestamps are written in UTC, whatever the session's zone."""
-    return rows.project(
-        ", ".join(f"{text_of(quote(name), data_type)} as {quote(name)}" for name, data_type in types.items())
-    ).to_arrow_table()
+    return rows.project(", ".join(f"{text_of(quote(name), kind)} as {quote(name)}" for name, kind in types.items()))
 
 
 def no_rows(names: Iterable[str]) -> pa.Table:

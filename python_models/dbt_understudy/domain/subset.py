@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import duckdb
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.scale import chunk_rows, sample_rows
-from dbt_understudy.domain.source import Whole, types_of
+from dbt_understudy.domain.source import MIN_OWNERS, Whole, types_of
 from dbt_understudy.domain.sql import as_text, quote, row_hash, scalar
+from dbt_understudy.domain.values import Mask
 
 # A uniform 64-bit hash of the individual, a hash of the row, and the side of the split.
 PERSON, ROW, SPLIT = "_understudy_individual", "_understudy_row", "_understudy_split"
@@ -28,6 +30,16 @@ class Subset:
 
     text: pa.Table
     whole: Whole | None = None
+    # Everyone whose hash is in this lowest share is here.
+    share: float = 1.0
+
+    @property
+    def people(self) -> NDArray[np.uint64]:
+        return np.asarray(self.text[PERSON].cast(pa.uint64()).to_numpy())
+
+    @property
+    def added(self) -> Mask:
+        return self.people > np.uint64(_last_hash(self.share))
 
 
 def read_all(rows: Relation, columns: Sequence[ColumnPolicy]) -> Subset:
@@ -36,11 +48,17 @@ def read_all(rows: Relation, columns: Sequence[ColumnPolicy]) -> Subset:
 
 
 def read_some(
-    rows: Relation, columns: Sequence[ColumnPolicy], *, is_for_training: bool, rows_each: int | None
+    rows: Relation,
+    columns: Sequence[ColumnPolicy],
+    *,
+    is_for_training: bool,
+    rows_each: int | None,
+    is_child: bool = False,
 ) -> Subset:
     """The individuals with the lowest hashes. For training, also enough holders of each class that those would miss.
 
     `rows_each` is the cap of a private fit, which is given twice the rows that it needs, and picks by noise alone.
+    A child's individuals keep all their rows, since their number is to be learned.
     """
     size, most = len(rows), sample_rows(len(columns))
     if size <= most:
@@ -51,21 +69,31 @@ def read_some(
         counted = int(scalar(counts, "sum(n)") or 0)
         share = min((1 + is_for_training) * most / max(counted, 1), 1)
     else:
-        counted, share = len(training), max(most / size, min(MIN_PEOPLE / people, 1))
+        counted, share = len(training), max(most / size, min((MIN_OWNERS if is_child else MIN_PEOPLE) / people, 1))
     added = (
         _rare_holders(training, columns, share, MAX_ADDED * most * people / size)
         if is_for_training and not rows_each
         else {}
     )
-    chosen = rows.filter(f"{PERSON} <= {int(share * (2**64 - 1) * (1 - 1e-15))} or {_is_in(PERSON, added)}")
-    cap = rows_each or (int(most / (share * people)) + 1 if share > most / size else None)
+    chosen = of_people(rows, share, added)
+    cap = rows_each or (int(most / (share * people)) + 1 if share > most / size and not is_child else None)
     if cap:
         chosen = chosen.project(f"*, row_number() over (partition by {PERSON} order by {ROW}) as _understudy_place")
         chosen = chosen.filter(f"_understudy_place <= {cap}")
     text = read_all(chosen, columns).text
     person = text[PERSON].cast(pa.uint64()).to_numpy()
     weights = np.array([added.get(own, 1 / share) for own in person.tolist()])
-    return Subset(text, Whole(rows, counted, weights, person / 2.0**64))
+    return Subset(text, Whole(rows, counted, weights, person / 2.0**64), share)
+
+
+def of_people(rows: Relation, share: float, others: Iterable[int] = ()) -> Relation:
+    """The rows of the individuals with the lowest hashes, and of these others."""
+    last = _last_hash(share)
+    return rows.filter(f"{PERSON} <= {last} or {_is_in(PERSON, (own for own in others if own > last))}")
+
+
+def _last_hash(share: float) -> int:
+    return min(int(share * 2**64), 2**64 - 1)
 
 
 def _rare_holders(training: Relation, columns: Sequence[ColumnPolicy], share: float, room: float) -> dict[int, float]:
@@ -92,7 +120,7 @@ def _rare_holders(training: Relation, columns: Sequence[ColumnPolicy], share: fl
 
 def _is_in(column: str, numbers: Iterable[int]) -> str:
     """As a join, since DuckDB would try a long list one by one."""
-    return f"{column} in (select unnest([{', '.join(map(str, numbers))}]::ubigint[]))"
+    return f"{column} in (select unnest('[{','.join(map(str, numbers))}]'::ubigint[]))"
 
 
 def some_rows(rows: Relation, types: dict[str, str], individual: str | None = None) -> pa.Table:

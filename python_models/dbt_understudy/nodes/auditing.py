@@ -14,10 +14,10 @@ from dbt_understudy.domain.checks import CHECKS
 from dbt_understudy.domain.dossier import Exhibits
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.sql import as_text, column_types, literal, rows_checksum, rows_fingerprint
-from dbt_understudy.domain.subset import some_rows
+from dbt_understudy.domain.sql import column_types, literal, rows_checksum, rows_fingerprint
 from dbt_understudy.nodes.dossiers import Details, make_dossier
 from dbt_understudy.nodes.inputs import Inputs
+from dbt_understudy.nodes.made_parents import attacked_rows
 from dbt_understudy.nodes.planning import Plan
 from dbt_understudy.nodes.runtime import ALONE, Relation, Relatives, Session, log, node, project, record
 from dbt_understudy.nodes.staging import staged_candidate
@@ -46,16 +46,15 @@ def audit(
     types, fitted = inputs.plan.types, inputs.generator(generator)
     if column_types(candidate) != types or len(candidate) == 0:
         raise UnderstudyError(f"{inputs.model}__candidate is empty, or lacks the model's columns. Run `dbt build`.")
-    checksum = rows_checksum(candidate)
-    known = inputs.cache.get("fingerprint", checksum, lambda: pa.table({"rows": [rows_fingerprint(candidate)]}))[0]
-    fingerprint = known["rows"][0].as_py()
+    fingerprint = inputs.fingerprint(inputs.model, candidate)
     utility = inputs.plan.settings.model_dump(include={"target", "min_utility"})
     recent = history.recent(project(), inputs.model, inputs.plan.started, other_than=fingerprint)
     keys = inputs.keys(fingerprint, inputs.key("audit", inputs.plan.request, utility, fingerprint, recent), generator)
 
     def examine() -> pa.Table:
-        is_own = rows_checksum(staged_candidate(session, inputs, fitted)[0]) == checksum
-        findings = [*constraints_hold(inputs.source, candidate), _provenance(is_own)]
+        is_own = rows_checksum(staged_candidate(session, inputs, fitted)[0]) == rows_checksum(candidate)
+        made = {own.parent: relatives[f"{own.parent}__candidate"] for own in inputs.plan.family.parents(inputs.model)}
+        findings = [*constraints_hold(inputs.source, candidate, made), _provenance(is_own)]
         if prepared is None:
             unread = [finding for finding in _unread(inputs.plan, "no real data was read") if finding.check != RULES]
             return _table(unread + findings).replace_schema_metadata({"exhibits": "{}"})
@@ -63,16 +62,16 @@ def audit(
         from dbt_understudy.audit.exhibits import gather_exhibits
         from dbt_understudy.audit.run import run_audit
 
-        source, is_related = inputs.focused_source(fitted), inputs.plan.family.is_joined(inputs.model)
-        individual = next((column.column for column in source.columns if column.is_individual), None)
-        text = as_text(candidate, types) if is_related else some_rows(candidate, types, individual)
+        source, text = attacked_rows(inputs.focused_source(fitted), candidate, relatives)
+        rng = inputs.rng("as drawn")
+        parents = {own.reference: fitted.with_counts(own.reference, own.synthetic, rng) for own in source.parents}
         is_sampled = bool(source.whole) or len(text) < len(candidate)
         if is_sampled:
             inputs.log(f"attacking a sample of {len(text):,} rows, and checking all {len(candidate):,} for real values")
         findings += run_audit(
             source=source,
             candidate=text,
-            as_drawn=fitted.draw(len(text), inputs.rng("as drawn"), inputs.strata(fitted), inputs.parents),
+            as_drawn=fitted.draw(len(text), rng, inputs.strata(fitted), parents),
             earlier=[history.recall(project(), inputs.model, own, types) for own in recent],
             rng=inputs.rng("audit"),
             privacy=fitted.blueprint.privacy,

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from dbt_understudy.domain.errors import refuse
-from dbt_understudy.domain.kin import is_filled
+from dbt_understudy.domain.joining import orphans
 from dbt_understudy.domain.source import Counts, source_problems
 from dbt_understudy.nodes.inputs import Inputs
 from dbt_understudy.nodes.runtime import ALONE, Relation, Relatives, Session, node, project
@@ -39,15 +39,7 @@ def generator(
                 f"training on {source.training.sum():,} rows, with {source.holdout.sum():,} held out for the "
                 f"audit{sampled}"
             )
-        for parent in source.parents:
-            named = is_filled(source.rows, parent.reference.columns)
-            if orphans := int((named & (parent.row < 0)).sum()):
-                fate = (
-                    "they are left out, since the key is `not_null`"
-                    if parent.reference.is_required
-                    else "such keys become NULL"
-                )
-                inputs.log(f"{orphans:,} rows refer to a row that {parent.reference.parent} lacks; {fate}")
+            _log_orphans(inputs, prepared)
         fitted = fit(source, inputs.plan.settings, inputs.rng("train"), inputs.log, inputs.log)
         blueprint, weights = dump(fitted)
         return pa.table({"key": [key], "blueprint": [blueprint], "weights": [weights]})
@@ -66,3 +58,13 @@ def candidate(
     rows, reused = staged_candidate(session, inputs, inputs.generator(generator))
     inputs.log("the candidate is reused" if reused else f"sampled {len(rows):,} rows")
     return rows
+
+
+def _log_orphans(inputs: Inputs, prepared: Relation) -> None:
+    for reference in inputs.plan.family.parents(inputs.model):
+        parents = inputs.relatives[f"{reference.parent}__{'candidate' if reference.kind == 'lookup' else 'prepared'}"]
+        if count := orphans(prepared, reference, parents):
+            fate = (
+                "they are left out, since the key is `not_null`" if reference.is_required else "such keys become NULL"
+            )
+            inputs.log(f"{count:,} rows refer to a row that {reference.parent} lacks; {fate}")

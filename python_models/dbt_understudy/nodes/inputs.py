@@ -13,7 +13,7 @@ from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.layout import LIBRARY
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.source import Source
-from dbt_understudy.domain.sql import rows_fingerprint
+from dbt_understudy.domain.sql import quote, rows_checksum, rows_fingerprint, text_of
 from dbt_understudy.domain.subset import PERSON, ROW, SPLIT
 from dbt_understudy.nodes.cache import Cache
 from dbt_understudy.nodes.planning import Plan
@@ -28,8 +28,8 @@ class Inputs:
     def __init__(self, plan: Relation, prepared: Relation | None, relatives: Relatives) -> None:
         self.plan = Plan.read(plan)
         self.model = self.plan.model
-        self.prepared, self._relatives = prepared, relatives
-        self._secret = load_secret(project())
+        self.prepared, self.relatives = prepared, relatives
+        self._secret, self.cache = load_secret(project()), Cache(self.model, self.plan.target)
         real = [] if prepared is None else [prepared]
         if any(
             own.project("_understudy_spec").limit(1).fetchall() != [(self.plan.spec_fingerprint[:12],)] for own in real
@@ -37,20 +37,25 @@ class Inputs:
             raise self._stale("prepared")
         ancestors = self.plan.family.ancestors(self.model)
         # The synthetic rows of the ancestors, which these rows are drawn to join.
-        self.parent_fingerprints = {name: rows_fingerprint(relatives[f"{name}__candidate"]) for name in ancestors}
-        self._missing = missing_keys(self.plan, prepared, relatives)
+        self.parent_fingerprints = {name: self.fingerprint(name, relatives[f"{name}__candidate"]) for name in ancestors}
+        self._missing = {} if prepared is None else missing_keys(self.plan, prepared, relatives)
         real += [relatives[node] for name in ancestors if (node := f"{name}__prepared") in relatives]
-        missing = {name: own.to_pylist() for name, own in self._missing.items()}
+        missing = {name: rows_fingerprint(own) for name, own in self._missing.items()}
         treatments = self.plan.model_dump(mode="json")["treatments"]
         is_dated = any(step.name == "max_age" for steps in self.plan.treatments.values() for step in steps)
         data = digest([*map(_real_digest, real), missing, treatments, self.plan.started.year * is_dated])
-        self.cache = Cache(self.model, self.plan.target)
         self._data, self.note = self._secret.derive(data), ""
         self._kept = self._release_to_keep()
         if self._kept and self._kept.keys:
             self._data = self._kept.keys.data
             until = self._kept_until(self._kept)
             self.note = f"The data changed, and `keep_days` keeps the release until {until:%Y-%m-%d %H:%M} UTC."
+
+    def fingerprint(self, model: str, rows: Relation) -> str:
+        """Of a model's candidate. It is taken afresh only when the quicker checksum changes."""
+        step = f"fingerprint{digest(model)[:12]}"
+        known, _ = self.cache.get(step, rows_checksum(rows), lambda: pa.table({"rows": [rows_fingerprint(rows)]}))
+        return str(known["rows"][0].as_py())
 
     def keys(self, fingerprint: str, audit: str, stored: Relation) -> Keys:
         if self._kept and self._kept.keys and self._kept.rows_fingerprint == fingerprint:
@@ -130,7 +135,7 @@ class Inputs:
 
     @cached_property
     def source(self) -> Source:
-        return read_source(self.plan, self.prepared, self._relatives)
+        return read_source(self.plan, self.prepared, self.relatives)
 
     def forget_source(self) -> None:
         """Frees its memory for the workers."""
@@ -138,12 +143,13 @@ class Inputs:
         pa.default_memory_pool().release_unused()
 
     def training_source(self) -> Source:
-        source = read_source(self.plan, self.prepared, self._relatives, is_for_training=True)
-        return replace(source, missing_keys=self._missing)
-
-    @property
-    def parents(self) -> dict[str, pa.Table]:
-        return {parent.reference.parent: parent.synthetic for parent in self.source.parents}
+        source = read_source(self.plan, self.prepared, self.relatives, is_for_training=True)
+        known = {
+            name: self.prepared.project(f"{text_of(quote(name), self.plan.types[name])} as x").union(missing)
+            for name, missing in self._missing.items()
+            if self.prepared is not None
+        }
+        return replace(source, known_keys=known)
 
     def generator(self, relation: Relation) -> Generator:
         stored = only_row(relation)

@@ -32,7 +32,10 @@ from dbt_understudy.release.ledger import Home, Ledger
 from dbt_understudy.release.signing import signing_key
 
 _SYNC = "Run `understudy sync`, review the seed, then run `dbt build`."
-_RELATED = "for related tables, which are held in memory. Use fewer rows or columns, or remove the reference."
+HELD = (
+    "for a lookup or a second parent, or its owner, which is held in memory. Use fewer rows or columns, or remove the "
+    "reference."
+)
 
 
 class Plan(Record):
@@ -110,7 +113,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     refuse(settings_problems(marking, columns, synced.family, synced.treatments, synced.terms))
 
     source = session.sql(f"select * from {row['source_relation']}") if row["source_relation"] else None
-    held = _RELATED * synced.family.is_joined(marking.model)
+    held = HELD * synced.family.is_held(marking.model)
     source_rows, checksum = (0, "") if source is None else _read_once(layout, marking, source, held)
     rows = marking.settings.rows or source_rows
     if limit := cap_memory(session, max(rows, source_rows), len(types)):
@@ -161,9 +164,9 @@ def plan(session: Session, spec: Relation) -> Relation:
         # Either would stop the export, so they stop the build before it trains.
         Ledger(layout).live(checked.model)
         signing_key()
-    # What the `kept_table` materialization goes by. A related table also hangs on its relatives, and is always rebuilt.
+    # What the `kept_table` materialization goes by. A related table's child may be tall, even where it is not.
     secret, stamped = load_secret(layout), checked.model_dump(mode="json", exclude={"started"})
-    is_tall = max(rows, source_rows) > chunk_rows(len(types)) and not synced.family.members
+    is_tall = max(rows, source_rows) > chunk_rows(len(types)) or synced.family.is_joined(marking.model)
     return one_row(
         session,
         model=checked.model,

@@ -1,6 +1,6 @@
 """A fitted generator, and sampling from it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -8,16 +8,19 @@ import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.domain.conditions import Stratum
+from dbt_understudy.domain.family import Reference
 from dbt_understudy.synthesis.blueprint import Blueprint, Weights
 from dbt_understudy.synthesis.engines import network_of
 from dbt_understudy.synthesis.identifiers import Chunk
-from dbt_understudy.synthesis.related.records import Kinship
+from dbt_understudy.synthesis.related.drawing import CHILDREN, draw_counts
+from dbt_understudy.synthesis.related.records import Kinship, Parents
 from dbt_understudy.synthesis.sampling import Group, Reject, Sampler
 
 if TYPE_CHECKING:
     from dbt_understudy.synthesis.gan.engine import Gan
 
 EVERYONE = (Stratum(),)
+NO_PARENTS: Parents = {}
 BATCH_ROWS = 100_000
 
 
@@ -49,12 +52,22 @@ class Generator:
             self._networks[name] = Gan(blueprint, own, self.on_cuda)
         return self._networks[name]
 
+    def with_counts(self, reference: Reference, parents: pa.Table, rng: np.random.Generator) -> pa.Table:
+        """Draws how many rows each private parent is to have, which `draw` and `sample` then go by."""
+        kinship = self.kinship
+        helpers = {other.reference: (other.counts, f"other{n}") for n, other in enumerate(kinship.others)}
+        helpers |= {kinship.owner: (kinship.counts, "counts")} if kinship.owner and kinship.counts else {}
+        if reference not in helpers:
+            return parents
+        counts = draw_counts(*helpers[reference], self.network, parents, len(parents), rng)
+        return parents.append_column(CHILDREN, pa.array(counts))
+
     def draw(
         self,
         rows: int,
         rng: np.random.Generator,
         strata: Sequence[Stratum] = EVERYONE,
-        parents: Mapping[str, pa.Table] = {},
+        parents: Parents = NO_PARENTS,
     ) -> pa.Table:
         """Rows as the networks and the rules give them. An identifier's column says only whether it is present."""
         return Sampler(self.blueprint, self.kinship, network_of(self), self.network, parents, rng).unfiltered(
@@ -69,7 +82,7 @@ class Generator:
         *,
         reject: Reject | None = None,
         groups: Sequence[Group] | None = None,
-        parents: Mapping[str, pa.Table] = {},
+        parents: Parents = NO_PARENTS,
         chunk: Chunk | None = None,
     ) -> Iterator[pa.RecordBatch]:
         """Finished rows as text, each column within its threshold if the draws allow. The audit has the last word.

@@ -1,7 +1,7 @@
 """Sampling as chunks, each a pure function of the generator, the seed and its number. Anything can draw any chunk."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 
@@ -17,12 +17,17 @@ from dbt_understudy.domain.scale import chunk_rows
 from dbt_understudy.domain.settings import Device
 from dbt_understudy.synthesis.generator import EVERYONE, Generator
 from dbt_understudy.synthesis.identifiers import Chunk
+from dbt_understudy.synthesis.related.records import Parents
 from dbt_understudy.synthesis.sampling import Group
+from dbt_understudy.synthesis.slices import Slice
 
 # A process takes about as long to start as a chunk does to draw.
 MIN_CHUNKS_FOR_WORKERS = 4
 MIN_SHARE_DRAWN = 0.9
-INDIVISIBLE = "for a table with a key that has no made-up column. Use fewer rows, or add an identifier to the key."
+INDIVISIBLE = (
+    "for a table with a key that has neither a made-up column nor its owner's key. Use fewer rows, "
+    "or add an identifier to the key."
+)
 _job: list["Job"] = []
 
 
@@ -34,28 +39,35 @@ class Job:
     strata: Sequence[Stratum] = EVERYONE
     known: KnownRows | None = None
     groups: Sequence[Group] | None = None
-    parents: Mapping[str, pa.Table] = field(default_factory=dict)
+    # Lookups and second parents, whole. A child's owners come in slices, and decide its number of rows.
+    parents: Parents = field(default_factory=dict)
+    owners: Sequence[Slice] = ()
 
     @property
     def is_indivisible(self) -> bool:
-        """Whether rows depend on all the others: through a private parent, or a key with nothing made up in it."""
-        blueprint = self.generator.blueprint
-        made_up = {name for name, own in blueprint.stand_ins.items() if own.distinct_share == 1}
-        keys = (rule.columns for rule in blueprint.rules.constraints if rule.kind == "unique")
-        has_parent = any(reference.kind != "lookup" for reference in self.generator.kinship.references)
-        return has_parent or any(not made_up & set(key) for key in keys)
+        """Whether a key could repeat from one chunk to another."""
+        blueprint, kinship = self.generator.blueprint, self.generator.kinship
+        made_up = {name for name, own in blueprint.stand_ins.items() if own.distinct_share == 1} - set(kinship.copies)
+        keys = [set(rule.columns) for rule in blueprint.rules.constraints if rule.kind == "unique"]
+        keys += [{column.column} for column in blueprint.released if column.is_key and column.references]
+        return any(not (made_up & key or (kinship.owner and set(kinship.owner.columns) <= key)) for key in keys)
 
     @property
     def chunks(self) -> int:
-        return 1 if self.is_indivisible else -(-self.rows // chunk_rows(len(self.generator.blueprint.released)))
+        most = chunk_rows(len(self.generator.blueprint.released))
+        return 1 if self.is_indivisible else len(self.owners) or -(-self.rows // most)
 
     def chunk(self, index: int) -> pa.Table:
         """Rows as text."""
-        count, rng = self.chunks, np.random.default_rng([self.seed, index])
-        rows, place = (self.rows + index) // count, Chunk(index, count, -(-self.rows // count), self.seed)
+        count, rng, parents = self.chunks, np.random.default_rng([self.seed, index]), dict(self.parents)
+        rows, most = (self.rows + index) // count, -(-self.rows // count)
+        if owner := self.generator.kinship.owner:
+            parents[owner] = pa.concat_tables(own.read() for own in self.owners[index::count])
+            most = max(own.rows for own in self.owners)
+        place = Chunk(index, count, most, self.seed)
         batches = list(
             self.generator.sample(
-                rows, rng, self.strata, reject=self.known, groups=self.groups, parents=self.parents, chunk=place
+                rows, rng, self.strata, reject=self.known, groups=self.groups, parents=parents, chunk=place
             )
         )
         if sum(map(len, batches)) < (1 if self.generator.kinship.owner else MIN_SHARE_DRAWN * rows):

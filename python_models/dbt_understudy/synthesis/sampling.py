@@ -17,7 +17,7 @@ from dbt_understudy.synthesis.related.context import Networks
 from dbt_understudy.synthesis.related.drawing import RunDrawer
 from dbt_understudy.synthesis.related.keys import with_identifiers, with_other_parents
 from dbt_understudy.synthesis.related.lookups import dangling, scatter
-from dbt_understudy.synthesis.related.records import Kinship
+from dbt_understudy.synthesis.related.records import Kinship, Parents
 from dbt_understudy.synthesis.rules.keeping import Broken, any_of, breaches, keep, unmeetable
 from dbt_understudy.synthesis.rules.uniqueness import make_unique
 from dbt_understudy.synthesis.thresholds import Bound, select
@@ -42,7 +42,7 @@ class Sampler:
     kinship: Kinship
     network: Network
     networks: Networks
-    parents: Mapping[str, pa.Table]
+    parents: Parents
     rng: np.random.Generator
     reject: Reject | None = None
     chunk: Chunk | None = None
@@ -68,7 +68,7 @@ class Sampler:
 
         group = table[_GROUP].to_numpy() if self.kinship.counts else np.full(len(table), -1)
         table = with_identifiers(table, group, blueprint, self.kinship, self.parents, rng, self.chunk)
-        table, is_whole = with_other_parents(table, group, blueprint, self.kinship, self.networks, self.parents, rng)
+        table, is_whole = with_other_parents(table, group, blueprint, self.kinship, self.parents, rng)
         table, changed, repeats = make_unique(table, blueprint, rng)
         if changed.any():
             is_whole[changed] &= ~self._is_unfit(table.filter(changed))
@@ -93,7 +93,7 @@ class Sampler:
     def _runs(self, rows: int, *, is_final: bool) -> pa.Table:
         """A row that breaks a rule, or is rejected, is drawn again in its place."""
         blueprint, owner, network = self.blueprint, self.kinship.owner, self.networks("")
-        drawer = RunDrawer(blueprint, self.kinship, self.networks, self.parents[owner.parent] if owner else None)
+        drawer = RunDrawer(blueprint, self.kinship, self.networks, self.parents[owner] if owner else None)
         drawn = drawer.draw(runs := drawer.runs(rows, self.rng), self.rng, is_bounded=is_final)
         parts, places, text, taken = list[pa.Table](), np.arange(len(runs)), drawn.rows, np.full(len(runs), -1)
         for _ in range(REDRAWS):

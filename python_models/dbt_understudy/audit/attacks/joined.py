@@ -14,6 +14,7 @@ from dbt_understudy.audit import private_values
 from dbt_understudy.audit.attacks import membership, proximity
 from dbt_understudy.audit.attacks.self_check import run_attacks
 from dbt_understudy.audit.attacks.trial import new_trial
+from dbt_understudy.audit.census import Census
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.finding import Finding, Rules, counted, judge
 from dbt_understudy.audit.households import Households
@@ -26,10 +27,15 @@ MAX_COLUMNS = 30
 
 
 def joined_attacks(
-    own: Households, columns: Sequence[Compared], source: Source, rules: Rules, rng: np.random.Generator
+    own: Households,
+    columns: Sequence[Compared],
+    source: Source,
+    rules: Rules,
+    rng: np.random.Generator,
+    census: Census | None,
 ) -> list[Finding]:
     size = len(own.real_counts)
-    findings = [_busiest(own, source)]
+    findings = [_busiest(own, source, census)]
     if not own.made_counts.any():
         return findings
     counts = _numbers(columns[0], np.r_[own.real_counts, own.made_counts].astype(np.float64), size)
@@ -46,9 +52,12 @@ def joined_attacks(
     return findings + [replace(f, measure=f"joined_{f.measure}", message=opening + f.message) for f in attacked]
 
 
-def _busiest(own: Households, source: Source) -> Finding:
+def _busiest(own: Households, source: Source, census: Census | None) -> Finding:
     minimum = strictest(source.columns)
-    over = int((own.made_counts > reached_by(own.real_counts.astype(np.float64), own.person, minimum)).sum())
+    if census:
+        over = census.busy_groups(own.key, minimum)
+    else:
+        over = int((own.made_counts > reached_by(own.real_counts.astype(np.float64), own.person, minimum)).sum())
     figure = f"{over:,} of {own.name} have more rows than any but the busiest {minimum} real individuals"
     return judge(private_values.CHECK, None, "extreme_counts", counted(over), 0, figure=figure, fix=private_values.FIX)
 

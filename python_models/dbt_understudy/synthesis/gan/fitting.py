@@ -111,9 +111,12 @@ def _stand_ins(source: Source, steady: Collection[str], rng: np.random.Generator
     group = sibling_groups(source) if steady else None
     for column in (column for column in source.columns if column.treatment.startswith("fake_")):
         text = source.rows[column.column]
-        real = RealCodes.of(pa.chunked_array([*text.chunks, source.missing_keys.get(column.column, text.chunk(0)[:0])]))
-        if source.whole:
+        if column.column in source.known_keys:
+            real = RealCodes(source.known_keys[column.column])
+        elif source.whole:
             real = RealCodes(source.whole.rows.project(f"{text_of(quote(column.column), column.data_type)} as x"))
+        else:
+            real = RealCodes.of(text)
         fitted = fit_stand_ins(text, source.person, column, rng, real)
         share = 1.0 if column.column in bare or column.is_key else fitted.distinct_share
         if column.column in steady and group is not None:

@@ -17,6 +17,8 @@ from dbt_understudy.synthesis.related.timer import Timer
 from dbt_understudy.synthesis.rules.keeping import with_column
 from dbt_understudy.synthesis.thresholds import Bound
 
+# A column beside a private parent's own: how many children each row is to have.
+CHILDREN = "_understudy_children"
 MAX_COUNT_KS = 0.04
 TILTING_ROUNDS, TILT = 5, 0.8
 
@@ -63,7 +65,7 @@ class RunDrawer:
         counted, share = self._kinship.counts, self._kinship.unparented
         assert counted is not None
         if self._parents is not None:
-            counts = draw_counts(counted, "counts", self._networks, self._parents, len(self._parents), rng)
+            counts = self._parents[CHILDREN].to_numpy()
             counts = counts * self._timer.has_time_left if self._timer else counts
             return Runs.of(counts, round(share * counts.sum()))
         alone = int(rows * share / (1 + share))

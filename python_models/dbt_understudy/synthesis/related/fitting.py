@@ -102,9 +102,7 @@ class KinFitter:
                 scattered |= self._scatter(parent, encoded)
             elif parent.reference.kind == "other":
                 features = encode_parent(parent, self._rng)
-                counts = self._fit_counts(
-                    f"other{len(others)}", parent, features, self._source.training | self._source.holdout
-                )
+                counts = self._fit_counts(f"other{len(others)}", parent, features)
                 seen = [replace(own, places=_training_places(parent)[self.rows]) for own in features]
                 told = information(seen, encoded, self._person, self._rng) if seen else np.zeros((1, 1))
                 traits = {}
@@ -127,13 +125,12 @@ class KinFitter:
         from_parent = []
         if owner:
             of_parent = encode_parent(owner, self._rng)
-            counts = self._fit_counts("counts", owner, of_parent, self._source.training)
+            counts = self._fit_counts("counts", owner, of_parent)
             from_parent = [replace(own, places=_training_places(owner)[self.rows]) for own in of_parent]
         else:
             eldest = np.unique(runs.eldest()[runs.parent >= 0])
-            counts = self._fit_helper(
-                "counts", {"rows": np.bincount(runs.parent[runs.parent >= 0])}, [], self._person[eldest]
-            )
+            sizes, is_fair = np.bincount(runs.parent[runs.parent >= 0]), self._source.is_fair[self.rows[eldest]]
+            counts = self._fit_helper("counts", {"rows": sizes[is_fair]}, [], self._person[eldest[is_fair]])
         self._update(counts=counts)
         previous = [
             Feature(helper_column(PREVIOUS + column.column, column, column.data_type), own, runs.previous(rows))
@@ -166,11 +163,13 @@ class KinFitter:
     def _steps(self, numbers: dict[str, Floats]) -> list[Feature]:
         return step_features(numbers, self._person, self._strictest, self._rng)
 
-    def _fit_counts(self, name: str, parent: Parent, features: list[Feature], counted: NDArray[np.bool_]) -> Blueprint:
-        counts = np.bincount(parent.row[counted & (parent.row >= 0)], minlength=len(parent.real.rows))
-        return self._fit_helper(
-            name, {"rows": counts[parent.real.training]}, features, parent.real.person[parent.real.training]
-        )
+    def _fit_counts(self, name: str, parent: Parent, features: list[Feature]) -> Blueprint:
+        real, counts = parent.real, parent.totals
+        if counts is None:
+            counts = np.bincount(parent.row[self._source.training & (parent.row >= 0)], minlength=len(real.rows))
+        counted, places = real.training & real.is_fair, np.flatnonzero(real.is_fair[real.training])
+        features = [replace(own, places=places) for own in features]
+        return self._fit_helper(name, {"rows": counts[counted]}, features, real.person[counted])
 
     def _fit_helper(self, name: str, numbers: dict[str, Any], features: Sequence[Feature], person: Ints) -> Blueprint:
         """A small network of whole numbers. One column with nothing to go by needs none."""

@@ -1,6 +1,6 @@
 """Gives finished rows their keys: stand-ins, their parents' keys, and a choice of second parent."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import numpy as np
 import pyarrow as pa
@@ -14,15 +14,13 @@ from dbt_understudy.domain.source import types_of
 from dbt_understudy.domain.values import Floats, Ints, Mask
 from dbt_understudy.synthesis.blueprint import Blueprint
 from dbt_understudy.synthesis.identifiers import Chunk, draw_stand_ins
-from dbt_understudy.synthesis.related.context import Networks
-from dbt_understudy.synthesis.related.drawing import draw_counts
-from dbt_understudy.synthesis.related.records import Kinship, Other
+from dbt_understudy.synthesis.related.drawing import CHILDREN
+from dbt_understudy.synthesis.related.records import Kinship, Other, Parents
 from dbt_understudy.synthesis.rules.keeping import with_column
 
 REPICKS = 30
 # A parent that was drawn no children can still be picked, where no other fits.
 LEAST_WEIGHT = 1e-3
-Parents = Mapping[str, pa.Table]
 
 
 def with_identifiers(
@@ -43,7 +41,7 @@ def with_identifiers(
         else:
             text = draw_stand_ins(blueprint.stand_ins[name], column, present, rng, chunk)
         if kinship.owner and name in kinship.copies:
-            theirs = take(parents[kinship.owner.parent][kinship.copies[name]], parent)
+            theirs = take(parents[kinship.owner][kinship.copies[name]], parent)
             text = pc.if_else(pa.array(present), pc.coalesce(theirs, text), text)
         rows = with_column(rows, name, text)
     return _with_keys(rows, kinship.owner, parent, blueprint, parents) if kinship.owner else rows
@@ -54,22 +52,18 @@ def with_other_parents(
     parent: Ints,
     blueprint: Blueprint,
     kinship: Kinship,
-    networks: Networks,
     parents: Parents,
     rng: np.random.Generator,
 ) -> tuple[pa.Table, Mask]:
     """Also says which rows are whole: those that need a second parent, and keep the rules on keys with it."""
     is_whole, done = np.ones(len(rows), dtype=bool), set(kinship.owner.columns if kinship.owner else ())
-    for number, other in enumerate(kinship.others):
-        reference, theirs = other.reference, parents[other.reference.parent]
-        weights = draw_counts(other.counts, f"other{number}", networks, theirs, len(theirs), rng)
+    for other in kinship.others:
+        reference, theirs = other.reference, parents[other.reference]
         own = [
-            rows[name]
-            if name in rows.column_names or not kinship.owner
-            else take(parents[kinship.owner.parent][name], parent)
+            rows[name] if name in rows.column_names or not kinship.owner else take(parents[kinship.owner][name], parent)
             for name, _ in other.shared
         ]
-        picker = Picker(other, rows, own, theirs, weights, blueprint)
+        picker = Picker(other, rows, own, theirs, theirs[CHILDREN].to_numpy(), blueprint)
         wanted = np.flatnonzero(is_filled(rows, reference.columns))
         chosen, kept = np.full(len(rows), -1), done & set(reference.columns)
         chosen[wanted] = picker.matched(wanted, rng)
@@ -137,9 +131,9 @@ def _with_keys(
     parents: Parents,
     kept: Collection[str] = (),
 ) -> pa.Table:
-    keys = parent_keys(reference, types_of(blueprint.released), parents[reference.parent])
+    keys = parent_keys(reference, types_of(blueprint.released), parents[reference])
     for name, theirs, text in zip(reference.columns, reference.parent_columns, keys, strict=True):
-        if text.null_count > parents[reference.parent][f"{reference.parent}.{theirs}"].null_count:
+        if text.null_count > parents[reference][f"{reference.parent}.{theirs}"].null_count:
             raise UnderstudyError(
                 f"{reference.child}.{name}: its type cannot hold the made-up keys of {reference.parent}. Give both "
                 "columns one type, and run `understudy sync`."

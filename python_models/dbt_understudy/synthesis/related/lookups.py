@@ -1,7 +1,5 @@
 """Keeps keys into public tables valid."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,18 +7,18 @@ import pyarrow.compute as pc
 from dbt_understudy.domain.kin import is_filled, joined_text, match, parent_keys
 from dbt_understudy.domain.source import types_of
 from dbt_understudy.synthesis.blueprint import Blueprint
-from dbt_understudy.synthesis.related.records import Kinship
+from dbt_understudy.synthesis.related.records import Kinship, Parents
 from dbt_understudy.synthesis.rules.keeping import Broken, with_column
 
 
 def scatter(
-    rows: pa.Table, blueprint: Blueprint, kinship: Kinship, parents: Mapping[str, pa.Table], rng: np.random.Generator
+    rows: pa.Table, blueprint: Blueprint, kinship: Kinship, parents: Parents, rng: np.random.Generator
 ) -> pa.Table:
     """Where many real keys are rare, as many rows get one at random from the lookup, less its common keys."""
     for reference in (
         own for own in kinship.references if own.kind == "lookup" and own.columns[0] in kinship.scattered
     ):
-        keys = parent_keys(reference, types_of(blueprint.released), parents[reference.parent])
+        keys = parent_keys(reference, types_of(blueprint.released), parents[reference])
         codecs = [blueprint.codecs[blueprint.places[name]] for name in reference.columns]
         is_common = np.all([codec.read(text)[1] for codec, text in zip(codecs, keys, strict=True)], axis=0)
         spare = np.flatnonzero(~is_common & pc.is_valid(joined_text(keys)).to_numpy())
@@ -32,11 +30,11 @@ def scatter(
     return rows
 
 
-def dangling(rows: pa.Table, blueprint: Blueprint, kinship: Kinship, parents: Mapping[str, pa.Table]) -> Broken:
+def dangling(rows: pa.Table, blueprint: Blueprint, kinship: Kinship, parents: Parents) -> Broken:
     """Each part of a composite key is a real value, but together they need not be a key."""
     return {
         f"the reference to {own.parent}": is_filled(rows, own.columns)
-        & (match(own, types_of(blueprint.released), rows, parents[own.parent]) < 0)
+        & (match(own, types_of(blueprint.released), rows, parents[own]) < 0)
         for own in kinship.references
         if own.kind == "lookup" and len(own.columns) > 1
     }

@@ -1,10 +1,16 @@
 """What a generator stores about how its rows hang together."""
 
+from collections.abc import Mapping
+
+import pyarrow as pa
 from pydantic import Field
 
 from dbt_understudy.domain.columns import Record
 from dbt_understudy.domain.family import Reference
 from dbt_understudy.synthesis.blueprint import Blueprint
+
+# The synthetic rows that each reference may point to.
+Parents = Mapping[Reference, pa.Table]
 
 
 class Timing(Record):
