@@ -1,6 +1,6 @@
 """Tall tables: a whole build and an unchanged rebuild, and sampling on one core, on all, and on Spark.
 
-python benchmarks/scale.py [ROWS ...] [sampling]
+python benchmarks/scale.py [ROWS ...] [related] [sampling]
 """
 
 import json
@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from common import judge, print_table, timed
+from common import judge, print_table
 
 from dbt_understudy import Synthesizer
 from dbt_understudy.domain.sql import connect, rows_fingerprint
@@ -37,6 +37,17 @@ select
     round(300 + 250 * (u4 + u15)) as score, round(u15 * u13 * 90, 1) as minutes
 from draws
 """
+# Their orders: up to 39 each, about ten on average, more and dearer for the better off.
+ORDERS = """
+select
+    row_number() over () as order_id, customer_id, joined + (n * 20 + hash(customer_id, n) % 20)::int as ordered_on,
+    if(hash(customer_id, n, 1) % 3 = 0, favourite, 'product ' || hash(customer_id, n, 2) % 200) as product,
+    1 + hash(customer_id, n, 3) % 4 as items, round(items * income * (50 + hash(customer_id, n,
+    4) % 100) / 1e5, 2) as amount,
+    round(amount * 0.2, 2) as vat, ['card', 'cash', 'invoice'][1 + (hash(customer_id, n, 5) % 3)::int] as paid_by,
+    hash(customer_id, n, 6) % 20 = 0 as is_returned
+from (select *, unnest(range((orders // 2 + (tier = 'top')::int * 9)::int)) as n from 'customers.parquet')
+"""
 
 
 def watched(*command: object, cwd: Path) -> tuple[float, float, float]:
@@ -53,10 +64,13 @@ def watched(*command: object, cwd: Path) -> tuple[float, float, float]:
     return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4]), peak / 1e9
 
 
-def build(rows: int, folder: Path) -> list[str]:
+def build(rows: int, folder: Path, *, has_orders: bool = False) -> list[str]:
     draws = ", ".join(f"hash(range * 16 + {n}) / 2 ** 64 as u{n}" for n in range(16))
     connect().execute(f"copy ({TABLE.format(rows=rows, draws=draws)}) to '{folder}/customers.parquet'")
-    timed(PROGRAMS / "understudy", "init", "project", "--from", "customers.parquet", cwd=folder)
+    if has_orders:
+        connect().execute(f"set file_search_path = '{folder}'; copy ({ORDERS}) to '{folder}/orders.parquet'")
+    files = sorted(folder.glob("*.parquet"))
+    made = watched(PROGRAMS / "understudy", "init", "project", "--from", *files, cwd=folder)
     first = watched(PROGRAMS / "dbt", "build", cwd=folder / "project")
     nodes = json.loads((folder / "project/target/run_results.json").read_text())["results"]
     steps = (
@@ -66,15 +80,18 @@ def build(rows: int, folder: Path) -> list[str]:
     )
     again = watched(PROGRAMS / "dbt", "build", cwd=folder / "project")
     start = time.perf_counter()
-    rows_fingerprint(connect().read_parquet(str(folder / "customers.parquet")))
+    tables = [connect().read_parquet(str(file)) for file in files]
+    for table in tables:
+        rows_fingerprint(table)
     figures = [
+        f"{made[0]:.0f}",
         f"{first[0]:.0f}",
         f"{first[1]:.0f}",
         f"{first[2]:.1f}",
         f"{again[0]:.0f}",
         f"{time.perf_counter() - start:.0f}",
     ]
-    return [f"{rows:,}", *figures, ", ".join(steps)]
+    return [" and ".join(f"{len(table):,}" for table in tables), *figures, ", ".join(steps)]
 
 
 def sampling() -> None:
@@ -95,12 +112,16 @@ def sampling() -> None:
 
 
 if __name__ == "__main__":
-    chosen, built = sys.argv[1:] or ["1000000", "10000000", "sampling"], []
+    chosen, built = sys.argv[1:] or ["1000000", "10000000", "related", "sampling"], []
     for size in filter(str.isdecimal, chosen):
         with tempfile.TemporaryDirectory() as scratch:
             built.append(build(int(size), Path(scratch)))
+    if "related" in chosen:
+        with tempfile.TemporaryDirectory() as scratch:
+            built.append(build(1_000_000, Path(scratch), has_orders=True))
     print_table(
-        ["Rows", "Build, s", "CPU, s", "Peak, GB", "Rebuild, s", "One fingerprint, s", "Longest steps, s"], built
+        ["Rows", "`init`, s", "Build, s", "CPU, s", "Peak, GB", "Rebuild, s", "One fingerprint, s", "Longest steps, s"],
+        built,
     )
     if "sampling" in chosen:
         sampling()

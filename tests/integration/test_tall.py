@@ -1,6 +1,7 @@
-"""A candidate of several chunks, drawn on this machine's cores and on a real Spark cluster."""
+"""Tables of several chunks, drawn on this machine's cores and on a real Spark cluster. The bounds are made small."""
 
 import os
+import re
 import shutil
 import signal
 import time
@@ -12,9 +13,10 @@ import pytest
 from dbt_understudy import Synthesizer
 from dbt_understudy.synthesis.spark import UNAUDITED, session_for
 from support.people import people
+from support.practice import practice
 from support.project import PRIVATE_SCHEMA
 
-ROWS = 1_000_000
+ROWS = 80_000
 ROWS_IN_ORDER = (
     f"select count(*), count(distinct person_id), sum(hash(rowid, *columns(*))) from {PRIVATE_SCHEMA}.people__candidate"
 )
@@ -37,7 +39,7 @@ def kill_a_busy_executor(build):
                     b"CoarseGrainedExecutorBackend" in Path(f"/proc/{pid}/cmdline").read_bytes()
                     and len(descendants(pid)) > 1
                 ):
-                    time.sleep(2)
+                    time.sleep(1)
                     return os.kill(pid, signal.SIGKILL)
         except OSError:
             continue
@@ -48,6 +50,7 @@ def kill_a_busy_executor(build):
 @needs_spark
 def test_spark_gives_the_same_rows_although_an_executor_is_killed(project):
     project.configure({"rows": ROWS})
+    project.shrink(sample=5_000, chunk=ROWS // 4)
     project.dbt("run --select +people__candidate").ok()
     [here] = project.sql(ROWS_IN_ORDER)
     assert here[:2] == (ROWS, ROWS)
@@ -64,21 +67,52 @@ def test_spark_gives_the_same_rows_although_an_executor_is_killed(project):
 
 
 def test_a_tall_model_is_released_from_a_sample_and_left_alone_until_it_changes(project):
-    project.write(
-        "models/people.sql",
-        "select 'PX-' || range as person_id, (hash(range) % 60)::int as age, "
-        "age * 100 + hash(range, 1) % 90000 / 100 as income, hash(range, 2) % 100000 as steps from range(450000)",
-    )
-    project.configure({"rows": 260_000})
-    project.understudy("sync").ok()
+    project.load(people(9_000))
+    project.configure({"rows": 6_000})
+    project.shrink(sample=2_000, chunk=2_500)
     output = project.dbt("build").ok().output
-    assert "from a sample of the 450,000" in output
-    assert "checking all 260,000 for real values" in output
-    assert project.dbt("build").ok().output.count("[unchanged") == 3
+    assert "from a sample of the 9,000" in output
+    assert "checking all 6,000 for real values" in output
+    assert project.dbt("build").ok().output.count("[unchanged") == 4
 
-    project.sql(f"update {PRIVATE_SCHEMA}.people__candidate set age = 1 where rowid = 5")
+    rows = project.published()
+    project.sql(f"update {PRIVATE_SCHEMA}.people__candidate set person_id = 'x' where rowid = 5")
     project.dbt("run --select synthetic_people").refused("not the rows that were audited")
+    project.sql("delete from synthetic_people where rowid = 5")
     assert project.dbt("build").ok().output.count("[unchanged") == 2
+    assert project.published() == rows
+
+
+def test_tall_related_tables_are_drawn_in_chunks_that_still_join(tmp_path):
+    project = practice(tmp_path, households=3_000)
+    project.understudy("init").ok()
+    project.understudy("sync").ok()
+    project.shrink(sample=2_500, chunk=2_500)
+    output = project.dbt("build").ok().output
+    assert all(
+        re.search(f"{name}: training on .* from a sample", output) for name in ("households", "members", "visits")
+    )
+    assert len(list(project.root.glob(".understudy/cache/visits/*/candidate-*/*"))) >= 4
+
+    for query in [
+        "select count(*) from synthetic_members anti join synthetic_households using (household_id)",
+        "select count(*) from synthetic_visits anti join synthetic_members using (household_id, member_no)",
+        "select count(doctor_id) from synthetic_visits anti join synthetic_doctors using (doctor_id)",
+        "select count(*) - count(distinct (household_id, member_no)) from synthetic_members",
+    ]:
+        assert project.consumer(query) == [(0,)]
+    for query in [
+        "select count(*) from synthetic_visits",
+        "select count(*) from synthetic_members join synthetic_households using (household_id) where is_rural",
+        "select avg(fee) from synthetic_visits join synthetic_members using (household_id, member_no) where age > 50",
+        "select count(distinct doctor_id) from synthetic_visits semi join synthetic_doctors using (doctor_id)",
+    ]:
+        assert project.consumer(query)[0] == pytest.approx(project.sql(query.replace("synthetic_", ""))[0], rel=0.12)
+
+    assert project.dbt("build").ok().output.count("[unchanged") == 4 * 4
+    # A child's split is its owner's, so its own rows being unchanged is not enough to keep it.
+    project.append("models/households.sql", "where household_id != 'H00005'")
+    assert project.dbt("run --select +visits__prepared").ok().output.count("[unchanged") == 0
 
 
 @needs_spark

@@ -67,7 +67,7 @@ select * from {{ model }} where not {{ column_name }} between {{ min_value }} an
 """
 
 
-def tables(count=1100):
+def tables(count):
     rng, day = np.random.default_rng(0), datetime.timedelta(1)
     kinds = rng.choice(["child", "adult"], 600)
     rows = {name: [] for name in ("households", "members", "visits")}
@@ -115,11 +115,11 @@ def tables(count=1100):
     }
 
 
-def practice(root):
+def practice(root, households=1100):
     project = Project(root)
     for name in ("dbt_project.yml", "profiles.yml"):
         project.write(name, FILES[name])
-    for name, rows in tables().items():
+    for name, rows in tables(households).items():
         project.write(f"models/{name}.sql", f"select * from '{name}.parquet'\n")
         pq.write_table(rows, project.root / f"{name}.parquet")
     project.write("models/schema.yml", SCHEMA)

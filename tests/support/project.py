@@ -160,6 +160,12 @@ class Project:
             f"    return session.sql({sql!r})",
         )
 
+    def shrink(self, sample, chunk):
+        """Makes a small table count as tall, until the next sync."""
+        bounds = f"scale._SAMPLE, scale._CHUNK = {(0, sample, sample)}, {(0, chunk, chunk)}"
+        for path in self.root.glob("models/understudy/*/*.py"):
+            path.write_text(f"from dbt_understudy.domain import scale\n{bounds}\n{path.read_text()}")
+
     def sql(self, query, database="warehouse.duckdb"):
         with connect(str(self.root / database)) as connection:
             connection.execute(f"set file_search_path = {literal(str(self.root))}")

@@ -11,7 +11,7 @@ import torch
 from dbt_understudy import Synthesizer, UnderstudyError
 from dbt_understudy.audit.census import Census
 from dbt_understudy.domain import scale
-from dbt_understudy.domain.source import Counts, source_problems
+from dbt_understudy.domain.source import Counts, child_problems, source_problems
 from dbt_understudy.domain.sql import connect, rows_checksum
 from dbt_understudy.synthesis.job import Job, stream
 from support.sources import decided, relation
@@ -82,6 +82,18 @@ def test_the_census_finds_one_bad_cell_among_all_the_rows():
     assert [Census(real, rows).copies(clean.columns) for rows in (clean, clean.union(copied))] == [0, 1]
 
 
+def test_the_census_finds_a_parent_with_more_rows_than_the_busiest_few():
+    connection = connect()
+    real = connection.sql(
+        "select n as key, n as _understudy_individual, 'training' as _understudy_split "
+        "from range(1, 21) as sizes(n), range(n)"
+    )
+    made = connection.sql(
+        "select n as key from range(14, 19) as sizes(n), range(n) union all select null from range(99)"
+    )
+    assert [Census(real, made).busy_groups(("key",), minimum) for minimum in (3, 5)] == [0, 2]
+
+
 def test_the_checksum_sees_two_rows_trade_a_value():
     sums = {
         rows_checksum(relation(f"from (values {rows})"))
@@ -93,6 +105,8 @@ def test_the_checksum_sees_two_rows_trade_a_value():
 def test_too_many_labels_and_too_many_rows_to_hold_are_refused(fitted):
     column = decided({"town": ["a", "b"] * 300})["town"]
     assert "over the limit of 1,000,000" in source_problems("here", [column], {"town": Counts(10**8, 10**8, 10**7)})[0]
+    assert child_problems("here", 10**9, 20, owners=10**6) == []
+    assert "Keep fewer for each" in child_problems("here", 10**9, 20, owners=10**5)[0]
     with pytest.raises(UnderstudyError, match="Use `batches`"):
         fitted.sample(10**8)
 

@@ -23,7 +23,10 @@ class KnownRows:
 
     def __call__(self, rows: pa.Table) -> Mask:
         own = _hashes(scratch().from_arrow(rows.select(self.columns)))
-        return np.asarray(self.hashes[np.searchsorted(self.hashes, own) % len(self.hashes)] == own)
+        # In order, the searches stay in the processor's cache.
+        order, places = np.argsort(own), np.empty(len(own), dtype=np.int64)
+        places[order] = np.searchsorted(self.hashes, own[order])
+        return np.asarray(self.hashes[places % len(self.hashes)] == own)
 
 
 def _hashes(text: duckdb.DuckDBPyRelation) -> NDArray[np.uint64]:

@@ -115,6 +115,15 @@ def size_problems(place: str, rows: int, columns: int, held: str = "") -> list[s
     return []
 
 
+def child_problems(place: str, rows: int, columns: int, owners: int) -> list[str]:
+    read = min(MIN_OWNERS, owners)
+    held = (
+        f"for the rows of {read:,} individuals, which training needs whole. Keep fewer for each, "
+        f"such as a shorter period."
+    )
+    return size_problems(place, rows * read // owners, columns, held)
+
+
 def target_problems(place: str, columns: Sequence[ColumnPolicy], target: str | None) -> list[str]:
     return [
         f'{place}: the `target` "{target}" is replaced or withheld, so nothing can predict it. Choose another column.'
@@ -151,15 +160,6 @@ def source_problems(
                     f'{place}: "{column.column}" says whose row it is, but is NULL in {count.rows - count.present:,} '
                     "rows. Fill or filter those rows in the model, or set `individual` to another column."
                 )
-    if (
-        owners
-        and (rows := counts[columns[0].column].rows * min(MIN_OWNERS, owners) // owners) * len(columns) > MAX_CELLS
-    ):
-        problems.append(
-            f"{place}: training needs every row of {min(MIN_OWNERS, owners):,} individuals, "
-            f"and their {rows:,} rows are "
-            f"over the limit of {MAX_CELLS:,} cells. Keep fewer rows for each, such as a shorter period."
-        )
     if individuals < MIN_INDIVIDUALS:
         problems.append(
             f"{place}: too few rows to audit. The table has {individuals:,} individuals ({counted_by}), and an audit "

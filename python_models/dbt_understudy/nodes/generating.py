@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from dbt_understudy.domain.errors import refuse
 from dbt_understudy.domain.joining import orphans
-from dbt_understudy.domain.source import Counts, source_problems
+from dbt_understudy.domain.source import Counts, child_problems, source_problems
 from dbt_understudy.nodes.inputs import Inputs
 from dbt_understudy.nodes.runtime import ALONE, Relation, Relatives, Session, node, project
 from dbt_understudy.nodes.staging import staged_candidate
@@ -27,6 +27,7 @@ def generator(
                 inputs.plan.place, inputs.plan.columns, {row[0]: Counts(*row[1:]) for row in profiled}, owners
             )
         )
+        refuse(child_problems(inputs.plan.place, len(prepared), len(inputs.plan.columns), owners) if owners else [])
     key = inputs.key("generator")
 
     def train() -> pa.Table:

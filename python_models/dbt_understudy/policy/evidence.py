@@ -7,20 +7,24 @@ from typing import Any, cast
 
 import duckdb
 
+from dbt_understudy.domain.progress import Log, Progress
 from dbt_understudy.domain.source import Counts
 from dbt_understudy.domain.sql import column_types, kind_of, quote
 from dbt_understudy.policy.shapes import card_share, could_be_degrees, date_share, text_shares
 from dbt_understudy.policy.taxonomy import matching, snake
 
-COLUMNS_PER_QUERY, CELLS_PER_QUERY = 200, 20_000_000
+# Past these rows, a column is counted on its own, and only its distinct values become text.
+COLUMNS_PER_QUERY, TALL_ROWS = 200, 100_000
 SAMPLE = 300
 # Sampling distinct values by digest lets no common filler such as "none" hide the rest, in any row order.
 _SUMMARY = f"""
     select place::int, sum(copies), count(*), max(try_cast(cell as double)) - min(try_cast(cell as double)),
         min_by(left(trim(cell), 500), md5(cell), {SAMPLE})
-    from (select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all)
+    from ({{}})
     group by all
 """
+_MANY_COLUMNS = "select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all"
+_ONE_COLUMN = "select {} as place, x::varchar as cell, count(*) as copies from cells where x is not null group by x"
 
 
 @dataclass(frozen=True)
@@ -48,15 +52,19 @@ def unseen(types: Mapping[str, str], listed: Collection[str] = ()) -> list[Evide
     return evidence
 
 
-def gather(table: duckdb.DuckDBPyRelation, rows: int) -> list[Evidence]:
+def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None) -> list[Evidence]:
     types = column_types(table)
     measured: dict[int, tuple[Any, ...]] = {}
-    numbered = enumerate(types)
-    while batch := list(islice(numbered, min(max(CELLS_PER_QUERY // max(rows, 1), 1), COLUMNS_PER_QUERY))):
-        cells = table.project(", ".join(f'cast({quote(name)} as varchar) as "{place}"' for place, name in batch))
-        measured |= {
-            row[0]: row[1:] for row in cast(duckdb.DuckDBPyRelation, cells.query("cells", _SUMMARY)).fetchall()
-        }
+    numbered, progress = enumerate(types), Progress(log, len(types), "columns read")
+    while batch := list(islice(numbered, 1 if rows > TALL_ROWS else COLUMNS_PER_QUERY)):
+        if rows > TALL_ROWS:
+            cells, counted = table.project(f"{quote(batch[0][1])} as x"), _ONE_COLUMN.format(batch[0][0])
+        else:
+            cells = table.project(", ".join(f'cast({quote(name)} as varchar) as "{place}"' for place, name in batch))
+            counted = _MANY_COLUMNS
+        found = cast(duckdb.DuckDBPyRelation, cells.query("cells", _SUMMARY.format(counted)))
+        measured |= {row[0]: row[1:] for row in found.fetchall()}
+        progress.reach(batch[-1][0] + 1)
 
     evidence, in_degrees = [], []
     for place, (name, data_type) in enumerate(types.items()):

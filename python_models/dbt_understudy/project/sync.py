@@ -164,7 +164,7 @@ def _decide_all(
     tables, evidence = {}, {}
     for model in models:
         with _reading(folders, model.name, place_of(model.node)):
-            tables[model.name], evidence[model.name] = _read(warehouse, model)
+            tables[model.name], evidence[model.name] = _read(warehouse, model, echo)
     with _reading(folders, "sync", "The related models"):
         references = read_references(tables, warehouse, echo)
         decided = {m.name: _decide(m, tables[m.name], evidence[m.name], references, tracer, rules) for m in models}
@@ -189,7 +189,7 @@ def _reading(folders: Folders, step: str, place: str) -> Iterator[None]:
         raise UnderstudyError(f"{place}: its rows cannot be read. Correct its SQL. {details}") from None
 
 
-def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel) -> tuple[Table, list[Evidence]]:
+def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel, echo: Echo) -> tuple[Table, list[Evidence]]:
     if not model.is_read:
         types = declared_types(place_of(model.node), {name: own.data_type for name, own in model.node.columns.items()})
         marking = model.marking(list(types))
@@ -206,7 +206,9 @@ def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel) -> tuple[Tab
     cap_memory(warehouse, rows, len(names))
     # The seed shapes the release, so under differential privacy no value may shape the seed.
     evidence = (
-        blind_evidence(marking, column_types(table)) if marking.settings.engine == "dp_gan" else gather(table, rows)
+        blind_evidence(marking, column_types(table))
+        if marking.settings.engine == "dp_gan"
+        else gather(table, rows, lambda text: echo(f"{model.name}: {text}"))
     )
     return Table(marking, model.node.relation_name, names), evidence
 

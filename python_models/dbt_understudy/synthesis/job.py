@@ -31,7 +31,7 @@ INDIVISIBLE = (
 _job: list["Job"] = []
 
 
-@dataclass(frozen=True)
+@dataclass
 class Job:
     generator: Generator
     rows: int
@@ -42,6 +42,11 @@ class Job:
     # Lookups and second parents, whole. A child's owners come in slices, and decide its number of rows.
     parents: Parents = field(default_factory=dict)
     owners: Sequence[Slice] = ()
+    chunks: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        most = chunk_rows(len(self.generator.blueprint.released))
+        self.chunks = 1 if self.is_indivisible else len(self.owners) or -(-self.rows // most)
 
     @property
     def is_indivisible(self) -> bool:
@@ -51,11 +56,6 @@ class Job:
         keys = [set(rule.columns) for rule in blueprint.rules.constraints if rule.kind == "unique"]
         keys += [{column.column} for column in blueprint.released if column.is_key and column.references]
         return any(not (made_up & key or (kinship.owner and set(kinship.owner.columns) <= key)) for key in keys)
-
-    @property
-    def chunks(self) -> int:
-        most = chunk_rows(len(self.generator.blueprint.released))
-        return 1 if self.is_indivisible else len(self.owners) or -(-self.rows // most)
 
     def chunk(self, index: int) -> pa.Table:
         """Rows as text."""

@@ -29,17 +29,20 @@ def mix(
         return rows
     groupings, drawn = classings([_coded(rows, column) for column in quasi], len(rows)), rows
     for _ in range(PASSES):
-        before = rows
+        changed = np.zeros(len(rows), dtype=bool)
         for column in limited:
             givers = _trade(_coded(rows, column), column, groupings, rng)
-            if (givers != np.arange(len(rows))).any():
+            if (moved := givers != np.arange(len(rows))).any():
+                changed |= moved
                 for j in _companions(blueprint, blueprint.places[column.column]):
                     rows = rows.set_column(j, rows.field(j), rows[j].take(givers))
-        if rows is before:
+        if not changed.any():
             break
         # A trade can make a row equal a real one, or break a rule. That row goes back to how it was drawn.
-        if reject and (rejected := reject(rows)).any():
-            rows = pa.concat_tables([rows, drawn]).take(np.arange(len(rows)) + len(rows) * rejected)
+        if reject and (rejected := reject(rows.filter(changed))).any():
+            places = np.arange(len(rows))
+            places[np.flatnonzero(changed)[rejected]] += len(rows)
+            rows = pa.concat_tables([rows, drawn]).take(places)
     return rows
 
 

@@ -17,6 +17,8 @@ BROKEN_LINK = -30.0
 RECENTRING_ROUNDS = 8
 # However narrow the conditions, about this share of the rows begun are finished.
 MIN_YIELD = 0.02
+# Past four groups of this many modes, a group is chosen first, and then one of its modes.
+GROUP = 16
 
 
 class Conditions:
@@ -128,7 +130,8 @@ class Drawer:
         chances = logits.softmax(0)
         if codec.rare_rows:
             # A rare value is redrawn from the common ones before later columns see it, so the row stays coherent.
-            chances[: _values(codec)] += chances[-1] * logits[: _values(codec)].softmax(0)
+            common = chances[: _values(codec)]
+            common *= 1 + chances[-1] / (common.sum(0) + 1e-30)
         return chances[: codec.modes]
 
 
@@ -144,6 +147,11 @@ def _weighted_sum(table: Tensor, entries: Tensor, mix: Tensor) -> Tensor:
 
 
 def _choose(chances: Tensor, rng: torch.Generator) -> Tensor:
+    if len(chances) > 4 * GROUP:
+        groups = functional.pad(chances, (0, 0, 0, -len(chances) % GROUP)).unflatten(0, (-1, GROUP))
+        group = _choose(groups.sum(1), rng)
+        within = _choose(groups.gather(0, group.expand(1, GROUP, -1))[0], rng)
+        return (group * GROUP + within).clamp_(max=len(chances) - 1)
     # A triangular product is several times faster than `cumsum` along the first dimension.
     reached = torch.ones(len(chances), len(chances)).tril_() @ chances
     drawn = torch.rand(chances.shape[1], generator=rng) * reached[-1]

@@ -71,8 +71,8 @@ class Gan:
         """Positions within the modes. Amounts may change rows, and `modes` changes with them."""
         positions = rng.random(modes.shape)
         with alone(self._on_cuda), torch.no_grad():
-            for refiner, board in self._refiners:
-                refine(refiner, board, modes, positions)
+            for refiner, board in self._refiners if modes.size else ():
+                refine(refiner, board, modes, positions, self._chunk)
         return positions
 
 

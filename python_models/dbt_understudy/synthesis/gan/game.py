@@ -26,7 +26,6 @@ SHIFT_SCALE = 0.1
 # The price of a squared shift. It keeps the refiner from undoing detail that the discriminator cannot see.
 SHIFT_COST = 10.0
 MIN_CORRELATION = 0.5
-CHUNK_ROWS = 1_024
 
 
 class Board:
@@ -151,14 +150,14 @@ def play(
     return last_loss.item()
 
 
-def refine(refiner: Player, board: Board, modes: Ints, positions: Floats) -> None:
+def refine(refiner: Player, board: Board, modes: Ints, positions: Floats, chunk: int) -> None:
     """Deals each column's drawn amounts out again, in the order of their shifted scores."""
-    entries, scores, moves = board.read(modes, positions)
-    chunks = zip(torch.split(entries, CHUNK_ROWS), torch.split(scores, CHUNK_ROWS), strict=True)
-    shifted = scores + SHIFT_SCALE * torch.cat([refiner(*chunk) for chunk in chunks])
-    for n, before, after, movable in zip(
-        board.scored, *(own.T.cpu().numpy() for own in (scores, shifted, moves)), strict=True
-    ):
+    parts = []
+    for start in range(0, modes.shape[1], chunk):
+        entries, scores, moves = board.read(modes[:, start : start + chunk], positions[:, start : start + chunk])
+        parts.append((scores.T, (scores + SHIFT_SCALE * refiner(entries, scores)).T, moves.T))
+    wholes = (torch.cat(own, dim=1).cpu().numpy() for own in zip(*parts, strict=True))
+    for n, before, after, movable in zip(board.scored, *wholes, strict=True):
         j, rows = board.columns[n], np.flatnonzero(movable)
         givers, takers = rows[np.argsort(before[rows])], rows[np.argsort(after[rows])]
         modes[j, takers], positions[j, takers] = modes[j, givers], positions[j, givers]
