@@ -1,5 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+# The tests start hundreds of processes, and each would compile the library afresh.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: setup demo test test-versions lint benchmark
 

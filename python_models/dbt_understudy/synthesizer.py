@@ -189,7 +189,7 @@ class Synthesizer:
             if len(np.unique(person)) < _MIN_INDIVIDUALS:
                 raise UnderstudyError(
                     f"{_PLACE}: the table has fewer than {_MIN_INDIVIDUALS} individuals. Add more rows, "
-                    f'or use engine="metadata".'
+                    'or use engine="metadata".'
                 )
             training = within_cap(person, strictest(columns), rng)
             # Rows with no owner count as one individual for rarity, but they are not one busy person.
@@ -231,5 +231,5 @@ def _reading_schema() -> Iterator[None]:
     except (AttributeError, KeyError, TypeError, ValueError):
         raise UnderstudyError(
             f"{_PLACE}: `schema` is not one model of a dbt schema file. Give a mapping with `columns`, "
-            f"each with a `name`."
+            "each with a `name`."
         ) from None

@@ -62,7 +62,7 @@ def test_every_key_is_unique_made_up_and_has_its_parent(family):
         (f"select corr(fee, (age > 50)::int) from {VISITS}", 0.1),
         (
             f"select avg(((age < 18) = (treats = 'child'))::int) from {VISITS} join synthetic_doctors using "
-            f"(doctor_id)",
+            "(doctor_id)",
             0.1,
         ),
         (

@@ -39,7 +39,7 @@ from swapped
 def test_each_macro_works_alone_and_keeps_its_key_out_of_sight(project):
     cases = (
         f"select {n} as n, place, ({{{{ understudy.{call} }}}})::varchar as made from unnest([{given}]) with "
-        f"ordinality t(x, place)"
+        "ordinality t(x, place)"
         for n, (call, given, _) in enumerate(CASES)
     )
     project.write("models/cases.sql", "{{ config(materialized='table') }}" + "\nunion all\n".join(cases))

@@ -1,4 +1,4 @@
-"""Runs the real `dbt` or `understudy` in a fork of a process that has imported their libraries, which halves a test."""
+"""Runs the real `dbt` or `understudy` in a fork of a process that has done their imports, which halves a test."""
 
 import gc
 import multiprocessing
@@ -13,6 +13,7 @@ _context.set_forkserver_preload(
     [
         *("dbt.cli.main", "dbt.adapters.duckdb", "dbt.task.build", "pandas", "pyarrow.parquet", "pyarrow.dataset"),
         *("torch", "sklearn.ensemble", "sklearn.linear_model", "sqlglot.dialects.duckdb", "sqlglot.lineage", "faker"),
+        *(f"dbt_understudy.{name}" for name in ("nodes", "project.scaffold", "audit.run", "synthesis.gan.fitting")),
     ]
 )
 

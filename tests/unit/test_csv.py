@@ -33,6 +33,7 @@ VARIANTS = {
     "tabs": separated("\t"),
     "decimal comma": separated(";").replace("1234.5", "1.234,5"),
     "thousands": CLEAN.replace("1234.5", '"$1,234.50"'),
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 2),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "title": "Members\nExported today\n\n" + CLEAN,
     "padded title": "Members,,,,\n,,,,\n" + CLEAN,

@@ -74,7 +74,7 @@ FORMS = {
     "windows.TXT": lambda: "\ufeff" + "\r\n\r\n".join([*LINES[:2], f"1. {FIRST}", *LINES[4:]]),
     "a.md": lambda: "## Article 3: Sharing\n\n" + "\n".join(LINES[2:]),
     "a.html": lambda: (
-        f"<title>We may track you.</title><h2>Article&nbsp;3</h2>"
+        "<title>We may track you.</title><h2>Article&nbsp;3</h2>"
         f"<ol><li>{FIRST}</li><li>A buyer <b>shall</b>:"
         "<ol type=a><li>keep a log of each request; and<li>delete copies after a year.</ol></ol>"
         "<script>// must not</script>"

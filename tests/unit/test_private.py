@@ -1,5 +1,4 @@
-"""The `dp_gan` engine: what it learns, and that one individual changes nothing but noisy counts and clipped
-gradients."""
+"""The `dp_gan` engine: what it learns, and that one individual changes only noisy counts and clipped gradients."""
 
 import numpy as np
 import pyarrow as pa

@@ -1,16 +1,19 @@
 """The exact checks over every row, in DuckDB, for tables of which the rest of the audit sees only a sample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import duckdb
 
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.joining import is_filled_sql
+from dbt_understudy.domain.progress import Log, Progress
 from dbt_understudy.domain.sql import is_ordered, kind_of, literal, quote, row_hash, scalar
 from dbt_understudy.domain.subset import PERSON, SPLIT
 
 Relation = duckdb.DuckDBPyRelation
+T = TypeVar("T")
 
 
 def chance_of_a_match(real: Relation, columns: Sequence[str]) -> float:
@@ -23,6 +26,14 @@ def chance_of_a_match(real: Relation, columns: Sequence[str]) -> float:
 class Census:
     real: Relation
     candidate: Relation
+    log: Log = lambda _: None
+
+    def each(self, columns: Sequence[T], what: str) -> Iterator[T]:
+        """Says how far a pass over the columns has come."""
+        progress = Progress(self.log, len(columns), what)
+        for done, column in enumerate(columns, start=1):
+            yield column
+            progress.reach(done)
 
     def copies(self, columns: Sequence[str]) -> int:
         return _among(*(_keys(rows, row_hash(columns)) for rows in (self.candidate, self.real)))

@@ -1,8 +1,7 @@
 """Looks for real identifiers, rare categories and rare extremes in every synthetic row.
 
-Our generator never writes one, so a single cell fails. In private or another tool's rows,
-and in an independent real sample, one
-can turn up by chance. There, members' private values must turn up no more often than held-out people's.
+Our generator never writes one, so a single cell fails. In private or another tool's rows, and in an independent real
+sample, one can turn up by chance. There, members' private values must turn up no more often than held-out people's.
 """
 
 from collections.abc import Sequence
@@ -32,7 +31,7 @@ def private_values(
     columns: Sequence[Compared], source: Source, candidate: pa.Table, rules: Rules, census: Census | None = None
 ) -> list[Finding]:
     findings, anywhere = [], np.zeros((2, len(source.rows)), dtype=bool)
-    for column in columns:
+    for column in census.each(columns, "columns searched for rare values") if census else columns:
         private = _private_codes(column, source)
         # A key into a public table may be picked from that table at random.
         if rules.is_exact and not column.policy.references:

@@ -32,7 +32,7 @@ def settings_problems(
             )
     problems += [
         f'{place}: `{step.name}` on "{name}" mixes individuals\' values, '
-        f"so `dp_gan` could give no guarantee. Remove it."
+        "so `dp_gan` could give no guarantee. Remove it."
         for name, steps in treatments.items()
         for step in steps
         if step.name in ("swap", "microaggregate") and settings.engine == "dp_gan"

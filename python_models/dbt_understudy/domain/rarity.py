@@ -28,11 +28,9 @@ def first_rows(person: Ints) -> Ints:
 
 def within_cap(person: Ints, minimum: int, rng: np.random.Generator) -> Mask:
     """Leaves nobody more rows than the `minimum`th busiest individual has. The `prepare` macro does the same in SQL."""
-    counts = np.bincount(person)
-    order = np.lexsort((rng.random(len(person)), person))
-    rank = np.empty(len(person), dtype=np.int64)
-    rank[order] = np.arange(len(person)) - (np.cumsum(counts) - counts)[person[order]]
-    return np.asarray(rank < np.sort(counts)[-minimum])
+    order, kept = rng.permutation(len(person)), np.empty(len(person), dtype=bool)
+    kept[order] = first_of_each(person[order], int(np.sort(np.bincount(person))[-minimum]))
+    return kept
 
 
 def first_of_each(person: Ints, most: int) -> Mask:

@@ -119,7 +119,7 @@ def child_problems(place: str, rows: int, columns: int, owners: int) -> list[str
     read = min(MIN_OWNERS, owners)
     held = (
         f"for the rows of {read:,} individuals, which training needs whole. Keep fewer for each, "
-        f"such as a shorter period."
+        "such as a shorter period."
     )
     return size_problems(place, rows * read // owners, columns, held)
 

@@ -97,8 +97,7 @@ def _last_hash(share: float) -> int:
 
 
 def _rare_holders(training: Relation, columns: Sequence[ColumnPolicy], share: float, room: float) -> dict[int, float]:
-    """Each individual to add, and how many they stand for. Columns of few classes, and the commoner classes,
-    go first."""
+    """Each individual to add, and how many they stand for. Columns of few classes go first, as do commoner classes."""
     modelled = [column for column in columns if column.treatment == "synthesise"]
     [sizes] = training.aggregate(
         ", ".join(["0", *(f"approx_count_distinct({quote(c.column)})" for c in modelled)])

@@ -75,7 +75,7 @@ def audit(
             earlier=[history.recall(project(), inputs.model, own, types) for own in recent],
             rng=inputs.rng("audit"),
             privacy=fitted.blueprint.privacy,
-            census=Census(prepared, candidate) if is_sampled else None,
+            census=Census(prepared, candidate, inputs.log) if is_sampled else None,
             **utility,
         )
         findings += [] if fitted.blueprint.privacy else [_attempts(fitted)]

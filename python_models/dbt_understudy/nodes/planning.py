@@ -222,8 +222,7 @@ def _column_drift(place: str, now: dict[str, str], synced: dict[str, str]) -> li
 
 
 def _read_once(layout: Layout, marking: Marking, source: Relation, held: str) -> tuple[int, str]:
-    """The count and checksum of the rows. A view's failing cast must surface here,
-    where its value stays out of the log."""
+    """The rows' count and checksum. A view's failing cast must surface here, where its value stays out of the log."""
     try:
         rows = len(source)
         refuse(size_problems(marking.place, rows, len(source.columns), held))

@@ -42,8 +42,7 @@ class Evidence:
 
 
 def unseen(types: Mapping[str, str], listed: Collection[str] = ()) -> list[Evidence]:
-    """For an engine that may not look at values. Only a plainly identifying name is borne out,
-    and none that is `listed`."""
+    """For an engine that may not look at values. Only a plainly identifying name is borne out, if not `listed`."""
     evidence = []
     for name, data_type in types.items():
         is_code = "record_id" in matching("names", snake(name, unglue=True))

@@ -2,10 +2,14 @@
 
 import mmap
 import re
+import shutil
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 import pyarrow as pa
@@ -52,8 +56,9 @@ def _cells(connection: duckdb.DuckDBPyConnection, file: Path) -> pa.Table:
         columns = {columns}, null_padding = true, parallel = false, hive_partitioning = false"""
     trimmed = r"nullif(trim(columns(*), e' \t\r' || chr(160)), '')"
     try:
-        rows = connection.sql(f"select {trimmed} from read_csv({glob_literal(file.resolve())}, {options})")
-        cells = rows.limit(MAX_CELLS // width + 1).to_arrow_table()
+        with _even_line_ends(file) as path:
+            rows = connection.sql(f"select {trimmed} from read_csv({glob_literal(path)}, {options})")
+            cells = rows.limit(MAX_CELLS // width + 1).to_arrow_table()
     except duckdb.InvalidInputException as error:
         # DuckDB's message quotes the line, so only its number is passed on.
         line = re.search(r"Line: (\d+)", str(error))
@@ -61,12 +66,23 @@ def _cells(connection: duckdb.DuckDBPyConnection, file: Path) -> pa.Table:
         if "Invalid unicode" in str(error):
             raise UnderstudyError(f'{place}: the text is not UTF-8. Save it again as "CSV UTF-8".') from None
         raise UnderstudyError(
-            f"{place}: this does not read as CSV. Check for a quote that is never closed, a cell that holds a "
-            'separator without quotes, and mixed line endings; or save it again as "CSV UTF-8".'
+            f"{place}: this does not read as CSV. Check for a quote that is never closed, and a cell that holds a "
+            'separator without quotes; or save it again as "CSV UTF-8".'
         ) from None
     if len(cells) * width > MAX_CELLS:
         raise UnderstudyError(f"{file}: it is over the limit of {MAX_CELLS:,} cells for CSV. Convert it to Parquet.")
     return _without_empty_rows(cells)
+
+
+@contextmanager
+def _even_line_ends(file: Path) -> Iterator[Path]:
+    """DuckDB refuses a file whose lines end in two ways, as those of files joined end to end can."""
+    with TemporaryDirectory() as folder:
+        copy = Path(folder) / "rows.csv"
+        # Latin-1 passes every byte through.
+        with file.open(encoding="latin-1") as lines, copy.open("w", encoding="latin-1", newline="\n") as even:
+            shutil.copyfileobj(lines, even)
+        yield copy
 
 
 def _without_empty_rows(cells: pa.Table) -> pa.Table:

@@ -128,7 +128,7 @@ class Ledger:
                 f"{place}: releases of these people have spent an epsilon of {spent:g}, "
                 f"and {cost.epsilon:g} more would "
                 f"pass their budget of {budget:g}. The last release stands. Lower `epsilon`, "
-                f"or raise `epsilon_budget`. "
+                "or raise `epsilon_budget`. "
                 "If this model is about other people than those releases, name its `population`."
             )
 

@@ -106,7 +106,7 @@ def _from_workers(job: Job, workers: int) -> Iterator[pa.Table]:
         while waiting:
             yield waiting.popleft().result()
     finally:
-        pool.shutdown(kill_workers=True)
+        pool.shutdown(kill_workers=bool(waiting))
 
 
 def _start(job: Job) -> None:

@@ -20,8 +20,7 @@ _NATIVE = ("BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "FLOAT", "DOUB
 
 
 def session_for(master: str) -> Any:
-    """The session that is running, or else one for this master. "session" leaves the master to Spark's
-    configuration."""
+    """The running session, or else one for this master. "session" leaves the master to Spark's configuration."""
     try:
         from pyspark.sql import SparkSession
     except ImportError:

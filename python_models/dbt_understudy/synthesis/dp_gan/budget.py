@@ -76,8 +76,7 @@ class Budget:
         return np.array(mechanism(counts), dtype=np.float64)
 
     def labels(self, item: str, share: float, counts: dict[str, int], minimum: int) -> dict[str, int]:
-        """The labels whose noisy count passes a threshold, which lies `minimum` individuals above what privacy
-        needs."""
+        """The labels whose noisy count passes a threshold, `minimum` individuals above what privacy needs."""
         space = (
             dp.map_domain(dp.atom_domain(T=str), dp.atom_domain(T="i64")),
             dp.l02inf_distance(dp.absolute_distance(T="i64")),

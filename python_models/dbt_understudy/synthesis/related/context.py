@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.rarity import first_of_each
 from dbt_understudy.domain.source import Parent
 from dbt_understudy.domain.values import Floats, Ints, index_values
 from dbt_understudy.synthesis.blueprint import Blueprint
@@ -99,9 +100,7 @@ def information(
 ) -> Floats:
     """Between each feature and each target, less what chance would give with so many individuals (Miller 1955)."""
     shuffled = rng.permutation(len(person))[: 25 * SAMPLE_ROWS]
-    order = shuffled[np.argsort(person[shuffled], kind="stable")]
-    rank = np.arange(len(order)) - np.searchsorted(person[order], person[order])
-    rows = rng.permutation(order[rank < ROWS_PER_PERSON])[:SAMPLE_ROWS]
+    rows = shuffled[first_of_each(person[shuffled], ROWS_PER_PERSON)][:SAMPLE_ROWS]
     hot, starts = _one_hot([target.codec.coarse_bins[target.modes[rows]] for target in targets])
     # Siblings share their parent's values, so for those columns there are only as many trials as individuals.
     trials = [len(np.unique(person[rows])) if own.column.column.startswith(PARENT) else len(rows) for own in features]
