@@ -81,7 +81,10 @@ def draw_up(
     chosen = []
     if features:
         told = information(features, encoded, person, rng)
-        chosen = [most_telling(told[:, section], MAX_GIVEN) for section in sections(len(encoded))]
+        # With many individuals the network can tell what a weak feature adds to a strong one. With few it
+        # would overfit.
+        fills = len(np.unique(person)) >= SAMPLE_ROWS
+        chosen = [most_telling(told[:, section], MAX_GIVEN, fills=fills) for section in sections(len(encoded))]
     given = sorted(set().union(*chosen))
     every = [*columns, *(features[n].column for n in given)]
     rows = [*encoded, *(features[n].whole() for n in given)]
@@ -116,8 +119,11 @@ def information(
     return np.concatenate(parts).clip(0)
 
 
-def most_telling(told: Floats, most: int) -> list[int]:
-    """Greedily, so that many features about one target do not crowd out the only one about another."""
+def most_telling(told: Floats, most: int, *, fills: bool = False) -> list[int]:
+    """Greedily, so that many features about one target do not crowd out the only one about another.
+
+    With `fills`, the places that are left go to any feature that tells something by itself.
+    """
     chosen, known = list[int](), np.zeros(told.shape[1])
     for _ in range(most):
         gains = np.maximum(told - OVERLAP * known, 0.1 * told * (told > 5 * MIN_GAIN)).sum(1)
@@ -126,7 +132,9 @@ def most_telling(told: Floats, most: int) -> list[int]:
             break
         chosen.append(int(gains.argmax()))
         known = np.maximum(known, told[chosen[-1]])
-    return chosen
+    best = told.max(1)
+    spare = [n for n in np.argsort(-best, kind="stable").tolist() if fills and best[n] >= MIN_GAIN and n not in chosen]
+    return (chosen + spare)[:most]
 
 
 def _one_hot(columns: Sequence[Ints]) -> tuple[Floats, Ints]:
