@@ -281,3 +281,12 @@ def test_one_person_with_many_rows_shows_in_neither_the_rows_nor_the_stored_gene
     assert incomes[4] <= made["income"].min() < made["income"].max() <= incomes[-5]
     numbers = {float(number) for number in re.findall(rb"\d+\.\d+", (tmp_path / "generator.json").read_bytes())}
     assert not numbers & {*incomes[:4], *incomes[-4:]}
+
+
+@pytest.mark.parametrize("sizes", [(60, 50), (60, 20, 8)])
+def test_a_narrow_table_gives_its_own_rows_back_hardly_more_than_other_peoples(sizes):
+    rng = np.random.default_rng(0)
+    seen, unseen = (pd.DataFrame({f"m{j}": rng.integers(n, size=1500) for j, n in enumerate(sizes)}) for _ in range(2))
+    made = synthesise(seen, 20_000).to_pandas()
+    members, others = (len(made.merge(own.drop_duplicates())) for own in (seen, unseen))
+    assert members / others < 1.25

@@ -120,3 +120,11 @@ def test_the_pruned_search_finds_what_a_full_one_does(seed, columns, spread):
     assert (found.trimmed == np.sort(total - gaps.max(axis=0))[:, :10].T).all()
     nearest = [half == half.min(axis=1, keepdims=True) for half in (gaps[0], total - gaps[0])]
     assert (found.linked == (nearest[0] & nearest[1]).any(axis=1)).all()
+
+
+def test_inference_is_not_inconclusive_where_even_a_copy_gives_no_value_away():
+    real, other = (
+        {"a": rng.integers(70, size=5000), "b": rng.integers(100, size=5000)}
+        for rng in map(np.random.default_rng, (0, 1))
+    )
+    assert failed(audit(make_source(real), other)) == set()

@@ -11,7 +11,7 @@ models:
         understudy:
           individual: farmer_id
           purpose: To let partners build and test their tools without the members' records.
-          target: has_loan
+          target: annual_income
     columns:
       - name: farmer_id
         data_tests: [unique, not_null]

@@ -26,14 +26,15 @@ CROWDED = 0.5
 
 def run_attacks(trial: Trial, attacks: Iterable[Attack] = ATTACKS) -> list[Finding]:
     planted = trial.with_planted_copy(PLANTED_ROWS)
-    crowding = float((planted.neighbourhood.mismatches[planted.size :] == 0).mean())
+    mismatches = planted.neighbourhood.mismatches[planted.size :]
     findings = []
     for attack in attacks:
         check, name = ATTACKS[attack]
         on_copy = {(finding.column, finding.measure): finding for finding in attack(planted)}
         # An absolute ceiling can fail with no leak at all.
         caught = any(f.status == "fail" and not f.measure.endswith("accuracy") for f in on_copy.values())
-        excused = crowding >= CROWDED or len(trial.columns) == 1
+        # Inference goes by all of a person's values but one.
+        excused = (mismatches <= (check == inference.CHECK)).mean() >= CROWDED or len(trial.columns) == 1
         outcome = "caught" if caught else "did not catch"
         figure = f"the {name.replace('_', ' ')} attack {outcome} a planted copy of {planted.size:,} members"
         if excused and not caught:

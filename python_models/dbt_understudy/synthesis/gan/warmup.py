@@ -24,6 +24,9 @@ SMALL_TABLE_ROWS = 12_000
 SMALL_TABLE_DROPOUT, DROPOUT_PER_LEVEL = 0.25, 0.1
 # How much likelier, in nats, a training row of this many columns may be than an unseen one. It scales with their root.
 GAP, GAP_COLUMNS = 1.1, 25
+# Where the rows fill most of the combinations that their columns allow, even a small gap shows as exact matches. So
+# the aim falls, down to a share of itself, once a row's entropy is within this many nats of the log of their number.
+ROOMY_NATS, MIN_AIM_SHARE = 8, 0.15
 # A final gap of this many times that is taken for memorising.
 MEMORISING = 1.5
 
@@ -35,6 +38,7 @@ class Gap:
         self._network, self._sets, self._rng = network, (seen, unseen), rng
         # Before any training the two sets differ by chance alone, which is no sign of memory.
         self._untrained = self._losses()
+        self.entropy = float(self._untrained[0].mean())
 
     def measure(self) -> tuple[float, float]:
         """The validation loss, and the gap less its standard error: steering by noise would cripple small tables."""
@@ -72,6 +76,8 @@ def warm_up(
     decay = min(max(DECAY_PER_ROW * columns**0.5 / size, MIN_DECAY), MAX_DECAY)
     optimiser = Adam(network, (0.9, 0.99))
     gauge = Gap(network, train[:, torch.randperm(size, generator=rng)[:CHECK_ROWS]], validation, rng)
+    if columns == len(train):
+        aim *= min(max((gauge.entropy - math.log(size)) / ROOMY_NATS, MIN_AIM_SHARE), 1)
 
     queue, rows, rate = torch.empty(0, dtype=torch.int64), torch.empty(batch, dtype=torch.int64), torch.zeros(())
 
@@ -92,9 +98,9 @@ def warm_up(
                 f"training modes: step {step} of {steps}, validation loss {loss:.2f}, gap {gap:.2f}, "
                 f"{progress.left(step)}"
             )
-            before, decay = decay, min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
+            steered = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
             # A recording holds the decay that it was made with.
-            update = update if decay == before else Replayed(descend, rng)
+            update, decay = update if steered == decay else Replayed(descend, rng), steered
     return Attempt(
         regularisation=regularisation, steps=steps, batch=batch, gap=round(gap, 2), limit=round(MEMORISING * usual, 2)
     )
