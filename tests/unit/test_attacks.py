@@ -127,4 +127,5 @@ def test_inference_is_not_inconclusive_where_even_a_copy_gives_no_value_away():
         {"a": rng.integers(70, size=5000), "b": rng.integers(100, size=5000)}
         for rng in map(np.random.default_rng, (0, 1))
     )
-    assert failed(audit(make_source(real), other)) == set()
+    narrow, wide = audit(make_source(real), other), audit(make_source(ledger(0, 1000)), ledger(1, 1000))
+    assert [own["attack_accuracy_below", "planted_neighbour"].threshold for own in (narrow, wide)] == [None, 0]
