@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -33,6 +34,12 @@ _FIGURES = ("value", "lower", "upper", "threshold", "baseline", "on_copy", "prot
 SCHEMA = pa.schema([*((name, pa.string()) for name in _TEXT), *((name, pa.float64()) for name in _FIGURES)])
 
 
+class Audited(NamedTuple):
+    size: int
+    fingerprint: str
+    checksum: str
+
+
 @node
 def audit(
     session: Session,
@@ -46,13 +53,14 @@ def audit(
     types, fitted = inputs.plan.types, inputs.generator(generator)
     if column_types(candidate) != types or len(candidate) == 0:
         raise UnderstudyError(f"{inputs.model}__candidate is empty, or lacks the model's columns. Run `dbt build`.")
-    fingerprint = inputs.fingerprint(inputs.model, candidate)
+    checksum = rows_checksum(candidate)
+    fingerprint = inputs.fingerprint(inputs.model, candidate, checksum)
     utility = inputs.plan.settings.model_dump(include={"target", "min_utility"})
     recent = history.recent(project(), inputs.model, inputs.plan.started, other_than=fingerprint)
     keys = inputs.keys(fingerprint, inputs.key("audit", inputs.plan.request, utility, fingerprint, recent), generator)
 
     def examine() -> pa.Table:
-        is_own = rows_checksum(staged_candidate(session, inputs, fitted)[0]) == rows_checksum(candidate)
+        is_own = rows_checksum(staged_candidate(session, inputs, fitted)[0]) == checksum
         made = {own.parent: relatives[f"{own.parent}__candidate"] for own in inputs.plan.family.parents(inputs.model)}
         findings = [*constraints_hold(inputs.source, candidate, made), _provenance(is_own)]
         if prepared is None:
@@ -92,7 +100,8 @@ def audit(
         privacy=fitted.blueprint.privacy,
         cost=inputs.cost(keys.generator),
     )
-    return _conclude(session, inputs.plan, examined.replace_schema_metadata(), details, candidate, fingerprint, reused)
+    rows = Audited(len(candidate), fingerprint, checksum)
+    return _conclude(session, inputs.plan, examined.replace_schema_metadata(), details, rows, reused)
 
 
 @node
@@ -105,16 +114,18 @@ def public_audit(session: Session, plan: Relation, candidate: Relation) -> Relat
     ]
     keys = Keys(config="", data="", generator=fingerprint, audit="")
     details = Details(keys=keys, exhibits=Exhibits())
-    return _conclude(session, checked, _table(findings), details, candidate, fingerprint, reused=False)
+    rows = Audited(len(candidate), fingerprint, rows_checksum(candidate))
+    return _conclude(session, checked, _table(findings), details, rows, reused=False)
 
 
 def _conclude(
-    session: Session, plan: Plan, examined: pa.Table, details: Details, rows: Relation, fingerprint: str, reused: bool
+    session: Session, plan: Plan, examined: pa.Table, details: Details, rows: Audited, reused: bool
 ) -> Relation:
     """Writes the ledger and the private report, says how it went, and stamps the findings."""
+    size, fingerprint, checksum = rows
     revocation = _revocation(Ledger(project()).revocation(plan.model, fingerprint, details.keys))
     findings = pa.concat_tables([examined, _table([revocation])])
-    dossier = make_dossier(plan, findings.to_pylist(), details, len(rows), fingerprint)
+    dossier = make_dossier(plan, findings.to_pylist(), details, size, fingerprint)
     blockers = ", ".join(dict.fromkeys(finding["check"] for finding in dossier.blocking))
     outcome = {"outcome": "blocked", "reason": f"{blockers}."} if blockers else {"outcome": "passed"}
     record(plan.model, rows_fingerprint=fingerprint, keys=details.keys, **plan.ledger_facts, **outcome)
@@ -129,7 +140,7 @@ def _conclude(
     findings = findings.append_column("details", pa.array([public, *[None] * (len(findings) - 1)], pa.string()))
     return session.from_arrow(findings).project(
         f"*, {literal(fingerprint)} as rows_fingerprint, {literal(plan.spec_fingerprint)} as spec_fingerprint, "
-        f"{literal(rows_checksum(rows))} as rows_checksum, "
+        f"{literal(checksum)} as rows_checksum, "
         f"[{', '.join(map(literal, details.parents.values()))}]::varchar[] as parent_fingerprints"
     )
 

@@ -37,7 +37,8 @@ class Inputs:
             raise self._stale("prepared")
         ancestors = self.plan.family.ancestors(self.model)
         # The synthetic rows of the ancestors, which these rows are drawn to join.
-        self.parent_fingerprints = {name: self.fingerprint(name, relatives[f"{name}__candidate"]) for name in ancestors}
+        made = {name: relatives[f"{name}__candidate"] for name in ancestors}
+        self.parent_fingerprints = {name: self.fingerprint(name, own, rows_checksum(own)) for name, own in made.items()}
         self._missing = {} if prepared is None else missing_keys(self.plan, prepared, relatives)
         real += [relatives[node] for name in ancestors if (node := f"{name}__prepared") in relatives]
         missing = {name: rows_fingerprint(own) for name, own in self._missing.items()}
@@ -51,10 +52,10 @@ class Inputs:
             until = self._kept_until(self._kept)
             self.note = f"The data changed, and `keep_days` keeps the release until {until:%Y-%m-%d %H:%M} UTC."
 
-    def fingerprint(self, model: str, rows: Relation) -> str:
+    def fingerprint(self, model: str, rows: Relation, checksum: str) -> str:
         """Of a model's candidate. It is taken afresh only when the quicker checksum changes."""
         step = f"fingerprint{digest(model)[:12]}"
-        known, _ = self.cache.get(step, rows_checksum(rows), lambda: pa.table({"rows": [rows_fingerprint(rows)]}))
+        known, _ = self.cache.get(step, checksum, lambda: pa.table({"rows": [rows_fingerprint(rows)]}))
         return str(known["rows"][0].as_py())
 
     def keys(self, fingerprint: str, audit: str, stored: Relation) -> Keys:

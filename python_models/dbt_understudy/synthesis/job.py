@@ -23,6 +23,8 @@ from dbt_understudy.synthesis.slices import Slice
 
 # A process takes about as long to start as a chunk does to draw.
 MIN_CHUNKS_FOR_WORKERS = 4
+# A GPU takes only the networks' part of a chunk, which is a little over half. So a few cores outrun it.
+CUDA_ROWS, CUDA_CORES = 1_000_000, 2
 MIN_SHARE_DRAWN = 0.9
 INDIVISIBLE = (
     "for a table with a key that has neither a made-up column nor its owner's key. Use fewer rows, "
@@ -80,12 +82,12 @@ class Job:
 
 def stream(job: Job, device: Device, log: Log) -> Iterator[pa.Table]:
     """The chunks in order, from a GPU or from every core. Only a few are in memory at once."""
-    if job.generator.blueprint.engine == "gan" and device != "cpu":
-        from dbt_understudy.synthesis.gan.device import CUDA_ROWS, uses_cuda
-
-        if uses_cuda(device, pays_off=job.rows >= CUDA_ROWS):
-            job = replace(job, generator=replace(job.generator, on_cuda=True))
     workers, progress, done = min(loky.cpu_count(), job.chunks), Progress(log, job.rows, "rows sampled"), 0
+    pays_off = job.rows >= CUDA_ROWS and workers <= CUDA_CORES
+    if job.generator.blueprint.engine == "gan" and (device == "cuda" or (device == "auto" and pays_off)):
+        from dbt_understudy.synthesis.gan.device import uses_cuda
+
+        job = replace(job, generator=replace(job.generator, on_cuda=uses_cuda(device, pays_off=pays_off)))
     is_shared = workers > 1 and job.chunks >= MIN_CHUNKS_FOR_WORKERS and not job.generator.on_cuda
     for rows in _from_workers(job, workers) if is_shared else map(job.chunk, range(job.chunks)):
         progress.reach(done := done + len(rows))

@@ -10,8 +10,8 @@ import torch
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.settings import Device
 
-# Below these, the networks are so small that a GPU would mostly wait for its next instruction.
-CUDA_COLUMNS, CUDA_ROWS = 100, 1_000_000
+# Below this, the networks are so small that a GPU would mostly wait for its next instruction.
+CUDA_COLUMNS = 100
 _lock = threading.Lock()
 
 
