@@ -148,7 +148,7 @@ def _weighted_sum(table: Tensor, entries: Tensor, mix: Tensor) -> Tensor:
 
 def _choose(chances: Tensor, rng: torch.Generator) -> Tensor:
     if len(chances) > 4 * GROUP:
-        groups = functional.pad(chances, (0, 0, 0, -len(chances) % GROUP)).unflatten(0, (-1, GROUP))
+        groups = functional.pad(chances, (0, 0, 0, -len(chances) % GROUP)).view(-1, GROUP, chances.shape[1])
         group = _choose(groups.sum(1), rng)
         within = _choose(groups.gather(0, group.expand(1, GROUP, -1))[0], rng)
         return (group * GROUP + within).clamp_(max=len(chances) - 1)
