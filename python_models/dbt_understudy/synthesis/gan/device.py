@@ -1,7 +1,7 @@
 """Where torch works. Weights are stored as plain arrays, so a generator trained on one device loads on any."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 import numpy as np
@@ -37,26 +37,3 @@ def alone(on_cuda: bool) -> Iterator[None]:
             yield
         finally:
             torch.set_num_threads(threads)
-
-
-class Replayed:
-    """A step that reads and writes the same tensors each time. On CUDA its kernels are recorded, and then replayed.
-
-    The networks are so small that launching their kernels one by one takes far longer than running them.
-    """
-
-    def __init__(self, step: Callable[[], None], rng: torch.Generator) -> None:
-        self._step, self._rng = step, rng
-        self._graph: torch.cuda.CUDAGraph | None = None
-
-    def __call__(self) -> None:
-        if self._graph:
-            self._graph.replay()
-            return
-        # The first call is a plain one, which also lets the libraries set themselves up.
-        self._step()
-        if self._rng.device.type == "cuda":
-            self._graph = torch.cuda.CUDAGraph()
-            self._graph.register_generator_state(self._rng)
-            with torch.cuda.graph(self._graph, capture_error_mode="thread_local"):
-                self._step()

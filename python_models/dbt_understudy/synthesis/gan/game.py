@@ -13,7 +13,6 @@ from torch.nn import functional
 
 from dbt_understudy.domain.values import Floats, Ints
 from dbt_understudy.synthesis.codec import Codec
-from dbt_understudy.synthesis.gan.device import Replayed
 from dbt_understudy.synthesis.gan.layers import Adam, Dense, weights
 
 WIDTH = 64
@@ -124,9 +123,7 @@ def play(
         torch.multinomial(weight[side].sum(1), steps * BATCH, replacement=True, generator=rng).view(steps, BATCH)
         for side in (real_entries, entries)
     ]
-    real_rows, rows, last_loss = batches[0][0].clone(), batches[1][0].clone(), torch.zeros(())
-
-    def take_turns() -> None:
+    for real_rows, rows in zip(*batches, strict=True):
         shifts = SHIFT_SCALE * refiner(entries[rows], scores[rows]) * moves[rows]
         both = (
             torch.cat([real_entries[real_rows], entries[rows]]),
@@ -140,14 +137,9 @@ def play(
         rival.step(rival_gradients, DISCRIMINATOR_RATE)
         for average, parameter in zip(averages, own.parameters, strict=True):
             average.lerp_(parameter.detach(), 1 - AVERAGING)
-        last_loss.copy_(rival_loss.detach())
-
-    update = Replayed(take_turns, rng)
-    for real_rows[:], rows[:] in zip(*batches, strict=True):
-        update()
     for average, parameter in zip(averages, own.parameters, strict=True):
         parameter.data.copy_(average)
-    return last_loss.item()
+    return rival_loss.item()
 
 
 def refine(refiner: Player, board: Board, modes: Ints, positions: Floats, chunk: int) -> None:

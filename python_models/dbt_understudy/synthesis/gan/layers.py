@@ -36,7 +36,7 @@ class Adam:
         self._steps = [torch.zeros(()) for _ in self.parameters]
 
     @torch.no_grad()
-    def step(self, gradients: Sequence[Tensor], rate: float | Tensor, decay: float = 0.0) -> None:
+    def step(self, gradients: Sequence[Tensor], rate: float, decay: float = 0.0) -> None:
         adamw(
             list(self.parameters),
             [gradient.contiguous() for gradient in gradients],

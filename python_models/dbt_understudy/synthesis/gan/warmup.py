@@ -8,7 +8,6 @@ from torch import Tensor
 
 from dbt_understudy.domain.progress import Progress
 from dbt_understudy.synthesis.blueprint import Attempt
-from dbt_understudy.synthesis.gan.device import Replayed
 from dbt_understudy.synthesis.gan.layers import Adam
 from dbt_understudy.synthesis.gan.modes import ModeNetwork
 
@@ -79,28 +78,20 @@ def warm_up(
     if columns == len(train):
         aim *= min(max((gauge.entropy - math.log(size)) / ROOMY_NATS, MIN_AIM_SHARE), 1)
 
-    queue, rows, rate = torch.empty(0, dtype=torch.int64), torch.empty(batch, dtype=torch.int64), torch.zeros(())
-
-    def descend() -> None:
-        batch_loss = network.losses(train[:, rows], drop, rng).mean()
-        optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), rate, decay)
-
-    update, progress = Replayed(descend, rng), Progress(log, steps, "steps")
+    queue, progress = torch.empty(0, dtype=torch.int64), Progress(log, steps, "steps")
     for step in range(1, steps + 1):
         if len(queue) < batch:
             queue = torch.randperm(size, generator=rng)
-        rows[:], queue = queue[:batch], queue[batch:]
-        rate.fill_(_rate(step / steps))
-        update()
+        rows, queue = queue[:batch], queue[batch:]
+        batch_loss = network.losses(train[:, rows], drop, rng).mean()
+        optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
         if step * CHECKS % steps < CHECKS:
             loss, gap = gauge.measure()
             log(
                 f"training modes: step {step} of {steps}, validation loss {loss:.2f}, gap {gap:.2f}, "
                 f"{progress.left(step)}"
             )
-            steered = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
-            # A recording holds the decay that it was made with.
-            update, decay = update if steered == decay else Replayed(descend, rng), steered
+            decay = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
     return Attempt(
         regularisation=regularisation, steps=steps, batch=batch, gap=round(gap, 2), limit=round(MEMORISING * usual, 2)
     )
