@@ -66,6 +66,19 @@ def test_spark_gives_the_same_rows_although_an_executor_is_killed(project):
     assert project.sql(ROWS_IN_ORDER) == [here]
 
 
+@needs_spark
+def test_spark_gives_a_child_table_the_same_rows(family):
+    query = f"select count(*), sum(hash(rowid, *columns(*))) from {PRIVATE_SCHEMA}.visits__candidate"
+    here = family.sql(query)
+    shutil.rmtree(next((family.root / ".understudy/cache").glob("visits/*/candidate-*")))
+    family.environment["UNDERSTUDY_SPARK"] = "local[1]"
+    with family.start("dbt", "run", "--select", "visits__candidate", "--full-refresh") as build:
+        output = build.communicate()[0]
+    assert build.returncode == 0, output
+    assert "on Spark" in output
+    assert family.sql(query) == here
+
+
 def test_a_tall_model_is_released_from_a_sample_and_left_alone_until_it_changes(project):
     project.load(people(9_000))
     project.configure({"rows": 6_000})

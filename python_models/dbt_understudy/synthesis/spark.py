@@ -1,5 +1,6 @@
 """Draws a job's chunks on a Spark cluster, one task each. A task that is lost is drawn again, to the same rows."""
 
+import atexit
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -30,7 +31,10 @@ def session_for(master: str) -> Any:
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         builder = builder.config(map=dict(_LOCAL))
-    return (builder if master == "session" else builder.master(master)).getOrCreate()
+    session = (builder if master == "session" else builder.master(master)).getOrCreate()
+    # Left to its own shutdown, the JVM prints stack traces after dbt's last line.
+    atexit.register(session.stop)
+    return session
 
 
 def stage(job: Job, session: Any, folder: Path) -> None:
