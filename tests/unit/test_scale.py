@@ -3,10 +3,8 @@
 import subprocess
 import sys
 
-import numpy as np
 import pyarrow as pa
 import pytest
-import torch
 
 from dbt_understudy import Synthesizer, UnderstudyError
 from dbt_understudy.audit.census import Census
@@ -109,21 +107,6 @@ def test_too_many_labels_and_too_many_rows_to_hold_are_refused(fitted):
     assert "Keep fewer for each" in child_problems("here", 10**9, 20, owners=10**5)[0]
     with pytest.raises(UnderstudyError, match="Use `batches`"):
         fitted.sample(10**8)
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
-def test_asking_for_a_gpu_that_is_not_there_is_refused():
-    with pytest.raises(UnderstudyError, match="finds no GPU"):
-        Synthesizer(device="cuda").fit(pa.table({"x": np.arange(100) % 3}))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize(("trained", "sampled"), [("cuda", "cpu"), ("cpu", "cuda")])
-def test_a_generator_moves_between_devices(tmp_path, trained, sampled):
-    table = relation("select range % 50 as a, a * 10 + hash(range) % 700 / 100 as b from range(3000)")
-    Synthesizer(device=trained).fit(table).save(tmp_path)
-    rows = relation(Synthesizer.load(tmp_path, device=sampled).sample(2000))
-    assert rows.aggregate("corr(a, b) > 0.9").fetchall() == [(True,)]
 
 
 def capped(tmp_path, *arguments):

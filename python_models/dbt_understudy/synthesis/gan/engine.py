@@ -47,9 +47,10 @@ class Gan:
 
     def draw(self, rows: int, allowed: Mapping[int, Floats], rng: np.random.Generator) -> tuple[Ints, Floats, float]:
         """Modes and positions, with a row for each column, and the chance that a free row meets the conditions."""
-        conditions, torch_rng, drawn = Conditions(allowed), seeded(rng, self._on_cuda), 0
+        torch_rng, drawn = seeded(rng, self._on_cuda), 0
         chunks: list[torch.Tensor] = []
         with alone(self._on_cuda), torch.no_grad():
+            conditions = Conditions(allowed)
             while drawn < rows:
                 size = (self._chunk if chunks else PILOT_ROWS) if allowed else min(self._chunk, rows - drawn)
                 chunks.append(self._drawer.draw(size, conditions, torch_rng))
