@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 project_dir = click.option(
-    "--project-dir", type=click.Path(file_okay=False, path_type=Path), default=".", envvar="DBT_PROJECT_DIR"
+    "--project-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    envvar="DBT_PROJECT_DIR",
+    help="As for dbt.",
 )
 
 
@@ -110,7 +114,7 @@ def rules(policy: str) -> None:
 @click.argument("target", metavar="MODEL[.COLUMN]")
 @project_dir
 def explain(target: str, project_dir: Path) -> None:
-    """Show the clause, category, level, treatment, thresholds and last result."""
+    """Follow a column from its clause to its thresholds and last audit."""
     from dbt_understudy.project.explain import explain as explained
 
     click.echo(explained(project_dir, target))
@@ -182,7 +186,7 @@ def status(project_dir: Path, as_json: bool) -> None:
 @click.option("--reason", default="", help="Kept in the ledger, and not published.")
 @project_dir
 def revoke(mart: str, release: str | None, reason: str, project_dir: Path) -> None:
-    """Withdraw a release for good, from release/ and from the warehouse."""
+    """Withdraw a release for good, from release/ and the warehouse."""
     from dbt_understudy.project.folders import Folders
     from dbt_understudy.release.withdraw import revoke as revoked
 
