@@ -3,6 +3,7 @@
 python benchmarks/gpu.py [fitting] [sampling]
 """
 
+import logging
 import os
 import sys
 import tempfile
@@ -59,6 +60,7 @@ def sampling() -> None:
 if __name__ == "__main__":
     if not torch.cuda.is_available():
         sys.exit("torch finds no GPU.")
+    logging.getLogger("dbt_understudy").setLevel(logging.ERROR)
     for part in (fitting, sampling):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             part()
