@@ -229,6 +229,13 @@ def test_nested_json_and_binary_columns_become_null_and_the_user_is_told(typed, 
     assert any(warning.startswith(f'"{name}" will be NULL') for warning in warnings)
 
 
+def test_one_notice_for_many_columns_does_not_flood_the_log(caplog):
+    lists = ", ".join(f"[range] as list_{n}" for n in range(50))
+    Synthesizer(seed=0).fit(relation(f"select range % 3 as kind, {lists} from range(200)"))
+    warnings = [record.message for record in caplog.records if record.levelno == logging.WARNING]
+    assert (len(warnings), warnings[-1]) == (21, "The same holds for 50 columns in all.")
+
+
 def test_odd_column_names():
     names = ["two words", 'say "hi"', "it's", "{{ x }}", "UPPER", "select", "x", "a.b", "größe"]
     real = pa.table({name: [f"{n}{row % 3}" for row in range(300)] for n, name in enumerate(names)})

@@ -28,6 +28,7 @@ from dbt_understudy.synthesis.rules.keeping import require_not_null
 from dbt_understudy.synthesis.rules.planning import Planner, settle
 
 TRIAL_ROWS = 3_000
+NAMED_NOTICES = 20
 
 
 def fit_generator(
@@ -87,6 +88,7 @@ def _encode(source: Source, places: Ints, rng: np.random.Generator, notify: Log)
     # A key that points nowhere counts as absent.
     found = {name: own.row >= 0 for own in reversed(source.parents) for name in own.reference.columns}
     encoded, weights = [], source.whole.weights[places] if source.whole else None
+    noticed: dict[str, list[str]] = {}
     for column in source.columns:
         text, data_type = source.rows[column.column].take(places), column.scale_type
         had_values = text.null_count < len(text)
@@ -99,7 +101,12 @@ def _encode(source: Source, places: Ints, rng: np.random.Generator, notify: Log)
             encode(values, source.person[places], column, rng, is_listed=column.column in listed, weights=weights)
         )
         if notice := _notice(column, encoded[-1].codec, had_values):
-            notify(f'"{column.column}" {notice}')
+            noticed.setdefault(notice, []).append(column.column)
+    for notice, names in noticed.items():
+        for name in names[:NAMED_NOTICES]:
+            notify(f'"{name}" {notice}')
+        if len(names) > NAMED_NOTICES:
+            notify(f"The same holds for {len(names):,} columns in all.")
     return encoded
 
 
