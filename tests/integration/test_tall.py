@@ -47,6 +47,16 @@ def kill_a_busy_executor(build):
     pytest.fail("No executor ran a task.")
 
 
+def redraw_on_spark(project, model, master, meanwhile=lambda build: None):
+    shutil.rmtree(next((project.root / ".understudy/cache").glob(f"{model}/*/candidate-*")))
+    project.environment["UNDERSTUDY_SPARK"] = master
+    with project.start("dbt", "run", "--select", f"{model}__candidate", "--full-refresh") as build:
+        meanwhile(build)
+        output = build.communicate()[0]
+    assert build.returncode == 0, output
+    return output
+
+
 @needs_spark
 def test_spark_gives_the_same_rows_although_an_executor_is_killed(project):
     project.configure({"rows": ROWS})
@@ -55,12 +65,7 @@ def test_spark_gives_the_same_rows_although_an_executor_is_killed(project):
     [here] = project.sql(ROWS_IN_ORDER)
     assert here[:2] == (ROWS, ROWS)
 
-    shutil.rmtree(next((project.root / ".understudy/cache").glob("people/*/candidate-*")))
-    project.environment["UNDERSTUDY_SPARK"] = "local-cluster[2,1,1024]"
-    with project.start("dbt", "run", "--select", "people__candidate", "--full-refresh") as build:
-        kill_a_busy_executor(build)
-        output = build.communicate()[0]
-    assert build.returncode == 0, output
+    output = redraw_on_spark(project, "people", "local-cluster[2,1,1024]", kill_a_busy_executor)
     assert "sampling 4 chunks on Spark" in output
     assert "Lost executor" in output
     assert project.sql(ROWS_IN_ORDER) == [here]
@@ -70,12 +75,7 @@ def test_spark_gives_the_same_rows_although_an_executor_is_killed(project):
 def test_spark_gives_a_child_table_the_same_rows(family):
     query = f"select count(*), sum(hash(rowid, *columns(*))) from {PRIVATE_SCHEMA}.visits__candidate"
     here = family.sql(query)
-    shutil.rmtree(next((family.root / ".understudy/cache").glob("visits/*/candidate-*")))
-    family.environment["UNDERSTUDY_SPARK"] = "local[1]"
-    with family.start("dbt", "run", "--select", "visits__candidate", "--full-refresh") as build:
-        output = build.communicate()[0]
-    assert build.returncode == 0, output
-    assert "on Spark" in output
+    assert "on Spark" in redraw_on_spark(family, "visits", "local[1]")
     assert family.sql(query) == here
 
 
