@@ -30,6 +30,8 @@ def run_forked(program, arguments, folder, environment):
 
 def _main(program, arguments, folder, environment, log):
     gc.freeze()
+    # A fork runs no exit handlers, so its temporary folders go where the parent removes them.
+    tempfile.tempdir = str(log.parent)
     output = os.open(log, os.O_WRONLY | os.O_CREAT)
     os.dup2(output, 1)
     os.dup2(output, 2)
