@@ -10,7 +10,7 @@
     {% set rendered = {"coarsenings": []} %}
     {% if execute %}
         {% do rendered.update(understudy.declared_tests(understudy.graph_node(name), is_rendered=true)) %}
-        {% set treatments = understudy.graph_node(name ~ "__spec").config.meta.synced.get("treatments", {}) %}
+        {% set treatments = understudy.graph_node(name ~ "__spec").config.meta.synced.treatments %}
         {% for column in understudy.contract_columns(name) if column.name in treatments and column.data_type != "VARCHAR" %}
             {% set last = treatments[column.name] | rejectattr("name", "in", ["top_code", "bottom_code", "max_age"]) | list %}
             {% if last and last[-1].name in ("band", "grid", "date_part", "prefix") %}

@@ -107,7 +107,7 @@ def test_keep_days_holds_while_only_the_data_changes_and_then_releases_are_poole
 
 def test_a_leak_in_an_earlier_release_blocks_the_next_and_a_missing_copy_is_an_error(project):
     [copy] = (project.root / ".understudy/history/people").iterdir()
-    marks = """{understudy: '{"format": 1, "types": {}}'}"""
+    marks = """{understudy: '{"format": 1, "types": {}, "release": "0"}'}"""
     names = ", ".join(people().column_names)
     members = f"select {names} from {PRIVATE_SCHEMA}.people__prepared where _understudy_split = 'training'"
     project.sql(f"copy ({members}) to '{copy}' (kv_metadata {marks})")

@@ -17,6 +17,8 @@ from support.forked import run_forked
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 SHARED_DATA = REPOSITORY.parent / "shared" / "data"
+# What the release of this commit wrote.
+STORED = REPOSITORY / "tests" / "stored" / "9b64fdd"
 PRIVATE_SCHEMA = "main_understudy_private"
 SECRET = "a fixed secret makes every test repeatable"
 

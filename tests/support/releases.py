@@ -8,7 +8,7 @@ from dbt_understudy.release.publish import publishing
 
 def publish_rows(root, **queries):
     def writer(rows):
-        return lambda folder: write_parquet(rows, folder / DATA, Marks(types=column_types(rows)))
+        return lambda folder: write_parquet(rows, folder / DATA, Marks(types=column_types(rows), release="0"))
 
     with publishing(Layout(root)) as publish:
         publish({model: writer(connect().sql(query)) for model, query in queries.items()})

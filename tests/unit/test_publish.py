@@ -108,11 +108,3 @@ def test_awkward_types_arrive_exactly(tmp_path, value):
     with connect(str(tmp_path / "release/marts.duckdb")) as marts:
         same = f"select x is not distinct from {value}, typeof(x) = typeof({value}) from synthetic_a"
         assert marts.execute(same).fetchall() == [(True, True)]
-
-
-def test_a_mart_from_before_receipts_is_carried_over_whole(tmp_path):
-    (tmp_path / "release/synthetic_b").mkdir(parents=True)
-    marks = """{understudy: '{"format": 1, "types": {"x": "VARCHAR"}}'}"""
-    connect().sql(f"copy (select 'other' as x) to '{tmp_path}/release/synthetic_b/data.parquet' (kv_metadata {marks})")
-    release(tmp_path, a="new")
-    assert contents(tmp_path, "b") == ["other"] * 2

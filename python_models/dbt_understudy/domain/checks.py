@@ -9,7 +9,7 @@ class Check(NamedTuple):
     question: str
     is_privacy: bool = True
     # The first format of receipt that has it.
-    since: int = 1
+    since: int = 2
 
 
 CHECKS = {
@@ -28,10 +28,8 @@ CHECKS = {
     ),
     "ks_within_bound": Check("Columns", "Is each column distributed like the real one?", False),
     "dependence_kept": Check("Pairs", "Do related columns still move together?", False),
-    "joins_kept": Check(
-        "Joins", "Do a person's rows go together as real ones do, across tables and over time?", False, 2
-    ),
-    "constraints_hold": Check("Rules", "Does every row keep the source's own tests, keys and references?", False, 2),
+    "joins_kept": Check("Joins", "Do a person's rows go together as real ones do, across tables and over time?", False),
+    "constraints_hold": Check("Rules", "Does every row keep the source's own tests, keys and references?", False),
     "detector_below": Check("Detection", "Can a model tell synthetic rows from real ones?", False),
     "utility_above": Check("Utility", "Do models trained on the rows work on real people?", False),
     "drawn_by_generator": Check(

@@ -109,7 +109,7 @@ class Synced(Record):
     """What `understudy sync` saw, kept in the spec model's `meta` so that a build can tell what changed since."""
 
     # The format of everything that sync writes, the seed included.
-    format: Literal[1, 2] = 2
+    format: Literal[2] = 2
     settings: str
     policy: str
     seed: str

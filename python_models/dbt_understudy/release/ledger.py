@@ -84,7 +84,7 @@ class Ledger:
         """The entry of the release that is in `release/` now."""
         path = self._layout.release / mart_name(model) / DATA
         marks = read_marks(path)
-        if marks is None or marks.release is None:
+        if marks is None:
             return None
         found = [entry for entry in self.entries(model) if entry.release == marks.release and entry.receipt_digest]
         if not found:

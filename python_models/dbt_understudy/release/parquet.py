@@ -35,7 +35,7 @@ class Marks(Record):
     format: Literal[1] = 1
     synthetic: bool = True
     types: dict[str, str]
-    release: str | None = None
+    release: str
     description: str = ""
     descriptions: dict[str, str] = Field(default_factory=dict)
 

@@ -37,7 +37,7 @@ class Tally(Record):
 
 
 class Receipt(Record):
-    format: Literal[1, 2] = 2
+    format: Literal[2] = 2
     mart: str
     release: str
     released_at: AwareDatetime

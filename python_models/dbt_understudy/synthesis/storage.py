@@ -13,7 +13,6 @@ from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.synthesis.related.records import Kinship
 
 INDEX = "generator.json"
-# Format 1 lacks rules, given columns and kinship, and is read as having none.
 FORMAT = 2
 
 
@@ -69,7 +68,7 @@ def _parse(index: str | bytes, place: str) -> tuple[str, Blueprint, Kinship]:
                 f"{place}: this generator has format {stored['format']}, and this version reads up to {FORMAT}. "
                 "Upgrade dbt-understudy."
             )
-        parts = Blueprint.model_validate(stored["blueprint"]), Kinship.model_validate(stored.get("kinship", {}))
+        parts = Blueprint.model_validate(stored["blueprint"]), Kinship.model_validate(stored["kinship"])
         return bytes.fromhex(stored["weights_sha256"]).hex(), *parts
     except (ValueError, KeyError, TypeError):
         raise UnderstudyError(f"{place}: {INDEX} is damaged, or is not a generator. Save it again.") from None

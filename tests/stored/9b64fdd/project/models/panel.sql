@@ -1,0 +1,1 @@
+select * from 'panel.parquet'
