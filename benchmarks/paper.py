@@ -20,7 +20,6 @@ from dbt_understudy.domain.settings import Marking
 from dbt_understudy.domain.source import Source, types_of
 from dbt_understudy.domain.sql import as_text
 from dbt_understudy.policy.decide import Declared, decide
-from dbt_understudy.policy.evidence import gather
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
 from dbt_understudy.synthesis.gan.fitting import fit_generator
@@ -60,10 +59,10 @@ def run(source: Source, target: str, seed: int) -> tuple[pd.DataFrame, pd.Series
 def main() -> None:
     train, holdout, target = judge().load("farm")
     table = as_relation(pd.concat([train, holdout]), "farm")
-    evidence, marking = gather(table, len(table)), Marking(model="farm", place="farm")
-    ruled = decide(marking, evidence, Declared(), read_pack(find_policy("eu_agri_code")))
+    marking = Marking(model="farm", place="farm")
+    ruled = decide(marking, table, Declared(), read_pack(find_policy("eu_agri_code"))).columns
     policies: dict[str, list[ColumnPolicy]] = {
-        "None": decide(marking, evidence, Declared(), (), uncovered="low"),
+        "None": decide(marking, table, Declared(), (), uncovered="low").columns,
         "`eu_agri_code`": ruled,
         f"The same, `max_t` {TIGHT_T}": [c.model_copy(update={"max_t": c.max_t and TIGHT_T}) for c in ruled],
     }

@@ -17,7 +17,7 @@ lists:
     mother, nurse, officer, owner, parent, payee, physician, player, recipient, reporter, representative, requester,
     reviewer, seller, sender, spouse, staff, supervisor, teacher, volunteer, worker,
   ]
-  code: [id, uid, uuid, guid, key, "no", nr, num, number, ref, code]
+  code: [id, uid, uuid, guid, key, "no", nr, nbr, num, number, ref, code]
   # Things that have names and are not people.
   thing: [
     account, app, application, area, attribute, bank, branch, brand, browser, building, business, campaign, category,
@@ -28,6 +28,29 @@ lists:
     service, sheet, shop, site, species, station, status, store, supplier, table, tag, task, team, test, type, unit,
     variable, variety, vendor, venue, zone,
   ]
+  # Things that many people share, and the lists that classify them. An account or a device is not among them.
+  goods: [
+    article, band, barcode, basket, batch, branch, brand, campaign, carrier, category, channel, class, clinic, course,
+    cpt, currency, department, depot, diagnosis, drg, drug, ean, event, facility, film, flight, form, grade, gtin,
+    hospital, icd, industry, invoice, isbn, item, loinc, medication, merchant, model, ndc, occupation, order, outlet,
+    page, plan, procedure, product, program, programme, proj, project, promotion, route, school, service, shop, site,
+    sku, snomed, store, supplier, team, till, track, upc, variety, vendor, venue, warehouse,
+  ]
+  area: [airport, cluster, dest, destination, ea, fips, lsoa, origin, psu, state, station, strata, territory, tract, zone]
+  # The last word of an amount's name.
+  unit: [
+    area, byte, cent, count, day, distance, duration, eur, gbp, gram, hour, kg, km, mile, minute, ms, pence, population,
+    qty, quantity, rate, score, second, size, sum, time, total, usd, value, weight,
+  ]
+
+# Whole column names that say what a repeating code or a number stands for. They guide the search for people.
+meanings:
+  household: ["(.*_)?(hh|household)(_.*)?"]
+  place: ["(.*_)?{area}(_({code}|name))?"]
+  thing: ["(.*_)?{goods}(_({code}|name|title|type|description))*", "id_{goods}"]
+  amount: ["(.*_)?{unit}"]
+  date: ["(.*_)?(?<!per_)(?<!a_)(date|datetime|dt|timestamp|day(?!s)|week(?!s)|month(?!s)|quarter(?!s)|year(?!s))(_(key|num|number|name|text|of_.*))?"]
+  code: ["(.*_)?({code}|card)"]
 
 # Abbreviations and synonyms, read as the word before the colon.
 spellings:
@@ -41,6 +64,7 @@ spellings:
   education: [edu, educ, schooling]
   email: [e_mail, eml]
   employee: [emp]
+  employer: [workplace]
   fertiliser: [fertilizer, fert]
   first_name: [fname, fn, forename, prenom, vorname, voornaam]
   income: [inc, earnings]
@@ -54,7 +78,7 @@ spellings:
   name: [nm, nme, nom, nombre, nome, naam]
   payment: [pmt]
   phone: [telephone, tel, phn, cellphone, telno, telefon, telefono, telefone, telefoon]
-  postcode: [zip, zipcode, zip_code, postal_code, post_code, postalcode]
+  postcode: [zip, zcta, zipcode, zip_code, postal_code, post_code, postalcode]
   salary: [sal]
   sex: [gender]
   type: [kind, classification, sort]

@@ -20,7 +20,7 @@
             union all
             select unnest([
                 'no_exact_matches', 'no_near_matches', 'not_nearer_to_members', 'attack_accuracy_below',
-                'linkage_below', 'singling_out_below', 'membership_below', 'no_group_disclosure',
+                'linkage_below', 'singling_out_below', 'membership_below', 'no_group_disclosure', 'people_separated',
                 'dependence_kept', 'joins_kept', 'constraints_hold', 'detector_below',
                 'utility_above', 'drawn_by_generator'
             ]), null

@@ -1,8 +1,9 @@
 {#
     The source's rows, treated, and split by individual with a keyed hash: a fifth are held out for the audit.
     A child's individual is its owner's. The key is read from the plan table, so it never appears in compiled SQL.
+    A `block` is SQL for the values that tell people apart where no column names them, and `groups` are select items.
 #}
-{% macro prepare(name, individual=none, owner=none, is_key=false) %}
+{% macro prepare(name, individual=none, owner=none, is_key=false, block=none, groups=[]) %}
     {{ understudy.require_whole_rows() }}
     {% set plan = ref(name ~ "__plan") %}
     {% set parent = ref(owner ~ "__prepared") if owner else none %}
@@ -39,6 +40,15 @@
                         when {{ known | map(attribute="quoted") | join(" is not null and ") }} is not null
                             then {{ key }} || {{ understudy.row_text(known) }}
                     {% endfor %}
+                    {% if block %}
+                        when {{ block }} is not null then {{ key }} || {{ block }}
+                    {% elif whose and not owner and not is_key %}
+                        -- A few rows with no id may all be one person's. Many, as with guests, cannot be.
+                        when (
+                            select count(*) - count({{ whose[0].quoted }}) <= least(100, count(*) / 20)
+                            from {{ understudy.source_relation(name) }}
+                        ) then {{ key }}
+                    {% endif %}
                     {% if owner or not whose %}
                         -- Equal rows are different people, and must be free to fall on either side of the split.
                         when true then understudy_keyed._understudy_row || row_number() over (partition by understudy_keyed._understudy_row)
@@ -74,9 +84,11 @@
     understudy_split as (
         select
             * exclude (_understudy_cut),
+            {% for group in groups %}{{ group }},
+            {% endfor %}
             case
                 when _understudy_cut then 'surplus'
-                {% if owner or whose and not is_key %}
+                {% if owner or block or whose and not is_key %}
                     when row_number() over (partition by _understudy_individual order by _understudy_row)
                         > (select most_rows from understudy_cap) then 'surplus'
                 {% endif %}

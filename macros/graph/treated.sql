@@ -4,6 +4,8 @@
         {{ return(understudy.suppress(column.quoted)) }}
     {% elif step.name == "prefix" %}
         {{ return(understudy.prefix(column.quoted, **step.argument)) }}
+    {% elif step.name in ("top_code", "bottom_code") and column.data_type == "VARCHAR" %}
+        {{ return(understudy.coded_text(column.quoted, step.argument, step.name == "top_code")) }}
     {% elif step.name == "add_noise" %}
         {% set is_date = column.data_type.startswith(("DATE", "TIMESTAMP")) %}
         {{ return(understudy.add_noise(column.quoted, step.argument, "_understudy_row", is_date)) }}

@@ -2,7 +2,7 @@
 {% macro max_age(column, years) -%}
     {%- set first = "make_date(year(current_date) - " ~ understudy.positive("max_age", "years", years) ~ ", 1, 1)" -%}
     case
-        when {{ understudy.instant(column) }} < {{ first }} then {{ understudy.instant_like(first, column) }}
-        when {{ understudy.instant(column) }} is not null then {{ column }}
+        when {{ understudy.year_start(column) }} < {{ first }} then {{ understudy.instant_like(first, column) }}
+        when {{ understudy.year_start(column) }} is not null then {{ column }}
     end
 {%- endmacro %}

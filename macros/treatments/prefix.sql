@@ -1,13 +1,18 @@
 {#
-    The first `length` characters of a code. Digits shorter than `width` get their leading zeros back first, and the
-    prefixes in `hide` become zeros. A number keeps its size: 94110 becomes 94100.
+    The first `length` characters of a code. Digits shorter than `width`, or than the next of several, get their leading
+    zeros back first, and the prefixes in `hide` become zeros. A number keeps its size: 94110 becomes 94100.
 #}
 {% macro prefix(column, length, width=0, hide=[]) -%}
     {%- set length = understudy.positive("prefix", "length", length) | int -%}
-    {%- set text = "regexp_replace(trim(" ~ column ~ "::varchar), '[.]0*$', '')" -%}
+    {%- set text = understudy.digits(column) -%}
     {%- set whole -%}
-        case when regexp_full_match({{ text }}, '[0-9]+') and strlen({{ text }}) < {{ width | int }}
-            then lpad({{ text }}, {{ width | int }}, '0') else {{ text }} end
+        case
+            {% for own in ([width] if width is number else width) | map("int") | sort if own %}
+                when regexp_full_match({{ text }}, '[0-9]{1,{{ own }}}(-[0-9]+)?')
+                    then repeat('0', {{ own }} - length(split_part({{ text }}, '-', 1))) || {{ text }}
+            {% endfor %}
+            when true then {{ text }}
+        end
     {%- endset -%}
     {%- set head -%}
         case when list_contains([{% for own in hide %}{{ understudy.text_literal(own) }}, {% endfor %}]::varchar[], left({{ whole }}, {{ length }}))

@@ -22,9 +22,13 @@ rules:
     treat:
       prefix:
         length: 3
-        width: 5
-        # The 17 prefixes that HHS lists from the 2000 census.
-        hide: ["036", "059", "063", "102", "203", "556", "692", "790", "821", "823", "830", "831", "878", "879", "884", "890", "893"]
+        width: [5, 9]
+        hide: [
+          # The 17 prefixes that HHS lists from the 2000 census.
+          "036", "059", "063", "102", "203", "556", "692", "790", "821", "823", "830", "831", "878", "879", "884", "890", "893",
+          # Those that lists made from the 2020 census add.
+          "202", "204", "205", "369", "753", "772",
+        ]
   - id: hipaa-514-c
     location: § 164.514(b)(2)(i)(C)
     summary: Dates in a person's life finer than the year, and ages over 89 count as identifiers.
@@ -39,10 +43,17 @@ rules:
     treat: {top_code: 90}
   - id: hipaa-514-c-birth
     location: § 164.514(b)(2)(i)(C)
-    summary: Years of birth that show an age over 89 are put in one class.
-    categories: [birth_date]
+    summary: Years of birth, and other dates, that show an age over 89 are put in one class.
+    categories: [birth_date, event_date]
     sensitivity: high
     treat: {max_age: 90}
+  - id: hipaa-514-employer
+    location: § 164.514(b)(2)(i)
+    summary: The identifiers of a person's employer, such as its name, go as well.
+    categories: [employment]
+    named: [employer]
+    sensitivity: high
+    treat: suppress
   - id: hipaa-514-d
     location: § 164.514(b)(2)(i)(D)
     summary: Phone numbers count as identifiers.

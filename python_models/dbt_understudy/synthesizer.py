@@ -11,26 +11,27 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.domain import answers
 from dbt_understudy.domain.checking import kept_constraints
 from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.compatibility import unit_problems
 from dbt_understudy.domain.conditions import parse_strata
 from dbt_understudy.domain.constraints import unique_sets
 from dbt_understudy.domain.errors import UnderstudyError, refuse
 from dbt_understudy.domain.extents import read_extents
 from dbt_understudy.domain.family import Family
 from dbt_understudy.domain.frames import as_relation
-from dbt_understudy.domain.kin import strictest
+from dbt_understudy.domain.kin import codes_of, strictest
+from dbt_understudy.domain.people import People
 from dbt_understudy.domain.privacy import Privacy
 from dbt_understudy.domain.rarity import within_cap
 from dbt_understudy.domain.scale import sample_rows
 from dbt_understudy.domain.schema import declarations_of, declared_types, meta_of
 from dbt_understudy.domain.settings import META_KEY, Marking, ModelSettings, engine_problems, parse, parse_marking
-from dbt_understudy.domain.source import Source, size_problems, types_of
-from dbt_understudy.domain.sql import as_text, as_typed, column_types, no_rows, quote, row_hash, scratch
-from dbt_understudy.domain.subset import PERSON, ROW, SPLIT, Subset, read_some
-from dbt_understudy.domain.values import index_values
-from dbt_understudy.policy.decide import Declared, blind_evidence, decide
-from dbt_understudy.policy.evidence import gather
+from dbt_understudy.domain.source import Source, individual_key, size_problems, types_of
+from dbt_understudy.domain.sql import as_typed, column_types, no_rows, row_hash, scratch
+from dbt_understudy.domain.subset import PERSON, ROW, SPLIT, Subset, group_cells, read_in_order, read_some
+from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.synthesis import storage
 from dbt_understudy.synthesis.engines import fit
 from dbt_understudy.synthesis.generator import Generator
@@ -45,25 +46,25 @@ _logger = logging.getLogger("dbt_understudy")
 class Synthesizer:
     """Protects every column at `low`, and replaces identifiers. With no seed, each run differs.
 
-    `schema` is one model of a dbt schema file, as a mapping. Its tests and its columns' settings apply. The seed
-    never reaches the noise of `dp_gan`.
+    `schema` is one model of a dbt schema file, as a mapping. Its tests and its columns' settings apply, and an
+    argument given here outranks it. The seed never reaches the noise of `dp_gan`.
     """
 
     def __init__(
         self,
         *,
         seed: int | None = None,
-        engine: str = "gan",
+        engine: str | None = None,
         individual: str | None = None,
         epsilon: float | None = None,
-        delta: float = 1e-6,
-        rows_each: int = 1,
+        delta: float | None = None,
+        rows_each: int | None = None,
         schema: Mapping[str, Any] | None = None,
-        device: str = "auto",
+        device: str | None = None,
     ) -> None:
         self._schema = schema or {}
         given = {"engine": engine, "individual": individual, "epsilon": epsilon, "delta": delta, "rows_each": rows_each}
-        chosen = parse(ModelSettings, given | {"device": device}, _PLACE).model_dump(exclude_defaults=True)
+        chosen = {name: value for name, value in (given | {"device": device}).items() if value is not None}
         with _reading_schema():
             self._settings = parse(ModelSettings, (meta_of(self._schema).get(META_KEY) or {}) | chosen, _PLACE)
         refuse(engine_problems(self._settings, _PLACE))
@@ -165,11 +166,10 @@ class Synthesizer:
             types = column_types(typed)
             refuse(size_problems(_PLACE, len(typed), len(types)))
         marking = self._marking(types)
-        evidence = (
-            gather(typed, len(typed)) if typed is not None and engine == "gan" else blind_evidence(marking, types)
-        )
         keys = {key[0] for key in unique_sets(marking.declarations, list(types)) if len(key) == 1}
-        columns = decide(marking, evidence, Declared(keys), rules=(), uncovered="low")
+        decision = decide(marking, types if typed is None else typed, Declared(keys), rules=(), uncovered="low")
+        columns, people = decision.with_groups()
+        refuse(unit_problems(marking, decision.repeated, {}))
         refuse(
             [
                 f'{_PLACE}: "{c.column}" has a `treat`, which only `dbt build` applies. Remove it.'
@@ -180,20 +180,23 @@ class Synthesizer:
         # A private fit may not stop because of the data.
         constraints = kept_constraints(marking, columns, Family(), typed if engine == "gan" else None, _logger.warning)
 
-        found = Subset(no_rows(types)) if typed is None else self._read(typed, columns, rng)
-        rows = found.text.select(list(types))
-        owner = next((rows[column.column] for column in columns if column.is_individual), None)
-        person = np.arange(len(rows)) if owner is None else index_values(owner, "VARCHAR").codes
+        whose = individual_key(columns, people)
+        found = Subset(no_rows([*types, PERSON])) if typed is None else self._read(typed, columns, people, rng)
+        rows, person = found.text.select(list(types)), codes_of(found.text[PERSON])
         training = np.ones(len(rows), dtype=bool)
         if engine == "gan":
+            _logger.info(f"the individual is {answers.in_words(whose) if whose else 'each row'}")
             if len(np.unique(person)) < _MIN_INDIVIDUALS:
+                is_found = whose and not marking.settings.individual and len(rows) >= _MIN_INDIVIDUALS
+                way_out = f" If {answers.in_words(whose)} is no person's, give it `identifies: thing`." if whose else ""
                 raise UnderstudyError(
                     f"{_PLACE}: the table has fewer than {_MIN_INDIVIDUALS} individuals. Add more rows, "
-                    'or use engine="metadata".'
+                    f'or use engine="metadata".{way_out * bool(is_found)}'
                 )
             training = within_cap(person, strictest(columns), rng)
-            # Rows with no owner count as one individual for rarity, but they are not one busy person.
-            training |= owner is not None and owner.is_null().to_numpy()
+            if whose and not whose.is_block:
+                # Rows with no owner count as one individual for rarity, but they are not one busy person.
+                training |= rows[whose.key[0]].is_null().to_numpy()
         extents = read_extents(marking, columns, constraints) if engine != "gan" else {}
         return Source(
             rows,
@@ -206,19 +209,24 @@ class Synthesizer:
             extents=extents,
             whole=found.whole,
             added=found.added if found.whole else None,
+            groups=found.groups(people.groups),
         )
 
-    def _read(self, typed: duckdb.DuckDBPyRelation, columns: list[ColumnPolicy], rng: np.random.Generator) -> Subset:
-        if len(typed) <= sample_rows(len(columns)):
-            return Subset(as_text(typed, types_of(columns)))
-        is_private = self._settings.engine == "dp_gan"
-        who = next((quote(column.column) for column in columns if column.is_individual), "row_number() over ()")
+    def _read(
+        self, typed: duckdb.DuckDBPyRelation, columns: list[ColumnPolicy], people: People, rng: np.random.Generator
+    ) -> Subset:
+        is_private, types = self._settings.engine == "dp_gan", types_of(columns)
+        whose, who = individual_key(columns, people), "row_number() over ()"
+        if whose:
+            who = f"coalesce({whose.key_sql(types)}, {who}::varchar)" if whose.is_block else whose.key_sql(types)
         salt = (np.random.default_rng() if is_private else rng).integers(2**62)
         # Nobody is held out here, so nobody's number is a multiple of five.
         marked = typed.project(
             f"*, hash(hash({who}, {salt})) // 8 * 8 // 5 * 5 + 1 as {PERSON}, "
             f"{row_hash(typed.columns)} as {ROW}, 'training' as {SPLIT}"
-        )
+        ).project(", ".join(["*", *group_cells(people.groups, types)]))
+        if len(typed) <= sample_rows(len(columns)):
+            return read_in_order(marked, columns)
         return read_some(
             marked, columns, is_for_training=True, rows_each=self._settings.rows_each if is_private else None
         )

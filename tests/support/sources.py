@@ -3,12 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.domain.kin import codes_of
 from dbt_understudy.domain.settings import parse_marking
-from dbt_understudy.domain.source import Source, types_of
+from dbt_understudy.domain.source import Source, individual_key, types_of
 from dbt_understudy.domain.sql import as_text, connect
-from dbt_understudy.domain.values import index_values
 from dbt_understudy.policy.decide import Declared, decide
-from dbt_understudy.policy.evidence import gather
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
 
@@ -19,7 +18,7 @@ def relation(table):
     return connection.sql(table) if isinstance(table, str) else connection.from_arrow(pa.table(table))
 
 
-def decided(table, *, keys=(), settings=None, overrides=None, rules=None, lineage=None):
+def decision(table, *, keys=(), settings=None, overrides=None, rules=None, lineage=None):
     rows = relation(table)
     marking = parse_marking(
         model="people",
@@ -29,15 +28,21 @@ def decided(table, *, keys=(), settings=None, overrides=None, rules=None, lineag
         columns=rows.columns,
     )
     rules = read_pack(find_policy("gdpr")) if rules is None else rules
-    return {
-        column.column: column for column in decide(marking, gather(rows, len(rows)), Declared(keys, lineage), rules)
-    }
+    return decide(marking, rows, Declared(keys, lineage), rules)
+
+
+def decided(table, **policy):
+    return {column.column: column for column in decision(table, **policy).with_groups()[0]}
 
 
 def make_source(table, *, seed=0, **policy):
-    columns = list(decided(table, **policy).values())
-    rows = as_text(relation(table), types_of(columns))
-    owner = next((column.column for column in columns if column.is_individual), None)
-    person = index_values(rows[owner], "VARCHAR").codes if owner else np.arange(len(rows))
+    columns, people = decision(table, **policy).with_groups()
+    rows, whose = as_text(relation(table), types_of(columns)), individual_key(columns, people)
+
+    def codes(group):
+        found = codes_of(relation(table).project(group.key_sql(types_of(columns))).to_arrow_table().column(0))
+        return np.where(found < 0, len(found) + np.arange(len(found)), found)
+
+    person = codes(whose) if whose else np.arange(len(rows))
     holdout = (np.random.default_rng([seed, 1]).random(person.max() + 1) < 0.2)[person]
-    return Source(rows, columns, person, ~holdout, holdout)
+    return Source(rows, columns, person, ~holdout, holdout, groups={own: codes(own) for own in people.groups})

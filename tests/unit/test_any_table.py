@@ -246,7 +246,8 @@ def test_odd_column_names():
 
 def test_300_000_distinct_strings_are_not_stored(tmp_path):
     rows = relation("select if(range < 300000, md5(range::varchar), 'k' || range % 3) as kind from range(610000)")
-    synthesizer = Synthesizer(seed=0).fit(rows)
+    label = {"name": "kind", "meta": {"understudy": {"role": "insensitive", "reason": "Most rows have a plain label"}}}
+    synthesizer = Synthesizer(seed=0, schema={"columns": [label]}).fit(rows)
     synthesizer.save(tmp_path)
     assert set(values(synthesizer.sample(1000), "kind")) == {"k0", "k1", "k2"}
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 100_000

@@ -118,7 +118,7 @@ def test_tests_that_cannot_be_kept_say_why():
     ("column", "treat", "message"),
     [
         ("email", {"prefix": 2}, "no values to treat"),
-        ("low", {"date_part": "year"}, "does not fit"),
+        ("low", {"hierarchy": {"a": ["b"]}}, "does not fit"),
         ("low", {"band": 0}, "not valid"),
     ],
 )

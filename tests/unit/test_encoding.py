@@ -84,9 +84,10 @@ def test_rarity_counts_individuals_not_rows():
     assert "unique" not in codec.model_dump_json()
 
 
-@pytest.mark.parametrize(("minimum", "expected"), [(5, {"a", "b", "c"}), (10, {"a", "b"}), (20, {"a"})])
-def test_each_level_has_its_own_bar(minimum, expected):
-    assert set(round_trip({"x": ["a"] * 20 + ["b"] * 19 + ["c"] * 5 + ["d"] * 4}, minimum=minimum)[1]) == expected
+@pytest.mark.parametrize("minimum", [5, 10, 20])
+def test_each_level_has_its_own_bar(minimum):
+    labels = ["a"] * 90 + ["b"] * 2 * minimum + ["c"] * (minimum - 1)
+    assert set(round_trip({"x": labels}, minimum=minimum)[1]) == {"a", "b"}
 
 
 def test_a_column_that_too_few_hold_becomes_null():
@@ -123,6 +124,28 @@ def test_common_values_come_back_exactly(value):
 
 
 def test_categories_past_the_cap_share_a_mode_but_keep_their_labels():
-    codec, decoded = round_trip("select 'c' || range % 400 as x from range(2000)", minimum=5)
+    codec, decoded = round_trip("select 'c' || range % 400 as x from range(4000)", minimum=5)
     assert codec.modes == 250
     assert len(set(decoded)) == 400
+
+
+@pytest.mark.parametrize("spelt", [str, int])
+def test_a_values_chance_of_appearing_rises_evenly_from_its_bar_to_twice_that(spelt):
+    # Each of 300 rare values lies between two common ones, so as a number it could come back as a span.
+    chances = []
+    for held in (9, 10, 15, 20):
+        cells = [spelt(n) for n in range(601) for _ in range(held if n % 2 else 20)]
+        chances.append(len({int(own) for own in round_trip({"x": cells}, minimum=10)[1] if int(own) % 2}) / 300)
+    assert chances == [0, pytest.approx(1 / 11, abs=0.06), pytest.approx(6 / 11, abs=0.1), 1]
+
+
+@quick
+@given(st.integers(0, 10**6), st.sampled_from([5, 10]))
+def test_nothing_is_shown_that_too_few_of_any_group_hold(seed, minimum):
+    rng = np.random.default_rng(seed)
+    doctor = rng.zipf(1.3, 900) % 150
+    wage, patient = rng.lognormal(4, 0.4, 150).round(2)[doctor], rng.integers(300, size=900)
+    codec, decoded = round_trip({"x": wage}, [patient, doctor], minimum)
+    assert not any(codec.labels)
+    for holder in (patient, doctor):
+        assert len(set(holder[wage >= max(decoded)])) >= minimum <= len(set(holder[wage <= min(decoded)]))

@@ -28,15 +28,16 @@ def looks(monkeypatch):
         # A neighbour is answered as the first table was, so both ask the same questions.
         return seen.get("answers", seen["counts"])[len(seen["counts"]) - 1].copy()
 
-    def step(self):
-        seen["gradients"].append((self.params[0].grad.clone(), self.max_grad_norm))
+    def with_noise(gradient, clip, noise_multiplier):
+        seen["gradients"].append((gradient, clip))
+        return torch.zeros_like(gradient)
 
     def labels(self, item, share, found, minimum):
         return {name: 750 for name, count in found.items() if count > 100}
 
     monkeypatch.setattr(budget.Budget, "noisy", noisy)
     monkeypatch.setattr(budget.Budget, "labels", labels)
-    monkeypatch.setattr(training.DPOptimizerFastGradientClipping, "step", step)
+    monkeypatch.setattr(training, "with_noise", with_noise)
     monkeypatch.setattr(training, "SAMPLE_RATE", 1.0)
     monkeypatch.setattr(training, "STEPS", 2)
     return seen
@@ -58,10 +59,10 @@ def test_one_more_person_moves_each_look_by_no_more_than_is_paid_for(looks, row)
 
 def test_a_person_with_many_rows_counts_for_no_more_than_the_cap(looks):
     table = {"person_id": list(range(1500)), **BASE}
-    private(pa.table(table), rows_each=3)
+    private(pa.table(table), rows_each=3, individual="person_id")
     counts = looks["counts"]
     looks.update(answers=counts, counts=[])
-    private(pa.table({name: own + own[-1:] * 900 for name, own in table.items()}), rows_each=3)
+    private(pa.table({name: own + own[-1:] * 900 for name, own in table.items()}), rows_each=3, individual="person_id")
     assert max(np.abs(a - b).sum() for a, b in zip(counts, looks["counts"], strict=True)) == 2
 
 

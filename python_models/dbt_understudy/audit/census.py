@@ -8,9 +8,10 @@ import duckdb
 
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.joining import is_filled_sql
+from dbt_understudy.domain.people import Group
 from dbt_understudy.domain.progress import Log, Progress
 from dbt_understudy.domain.sql import is_ordered, kind_of, literal, quote, row_hash, scalar
-from dbt_understudy.domain.subset import PERSON, SPLIT
+from dbt_understudy.domain.subset import GROUP, PERSON, SPLIT
 
 Relation = duckdb.DuckDBPyRelation
 T = TypeVar("T")
@@ -55,20 +56,34 @@ class Census:
         most = groups.aggregate("max(_understudy_rows) as n", PERSON).order("n desc").limit(minimum)
         return len(made.aggregate("count(*) as n", listed).filter(f"n > {scalar(most, 'min(n)') or 0}"))
 
-    def rare_cells(self, column: ColumnPolicy) -> int:
+    def rare_cells(self, column: ColumnPolicy, groups: Sequence[Group] = ()) -> int:
+        counting = [f"{GROUP}{place}" for place, group in enumerate(groups) if group.counts_in(column)]
+        return max(self._rare_cells(column, holder) for holder in [PERSON, *counting])
+
+    def _rare_cells(self, column: ColumnPolicy, holder: str) -> int:
         name, minimum = quote(column.column), column.min_individuals
         made, real = (rows.filter(f"{name} is not null") for rows in (self.candidate, self.real))
         if not is_ordered(column.scale_type):
-            holders = real.aggregate(f"hash({name}) as key, count(distinct {PERSON}) as n", f"hash({name})")
-            return len(made) - _among(_keys(made, f"hash({name})"), holders.filter(f"n >= {minimum}").project("key"))
-        if kind_of(column.data_type) == "date" or column.data_type.startswith(("TIMESTAMP", "FLOAT", "DOUBLE")):
-            made, real = (rows.filter(f"isfinite({name})") for rows in (made, real))
+            return _rare_labels(made, real, column, holder)
         cells = 0
+        if kind_of(column.data_type) == "date" or column.data_type.startswith(("TIMESTAMP", "FLOAT", "DOUBLE")):
+            # NaN and infinities lie on no line, so they are labels.
+            is_odd = f"not isfinite({name})"
+            cells = _rare_labels(made.filter(is_odd), real.filter(is_odd), column, holder)
+            made, real = (rows.filter(f"isfinite({name})") for rows in (made, real))
         for end, past in (("max", ">="), ("min", "<=")):
             extreme = f"cast({_literal(scalar(made, f'{end}({name})::varchar'))} as {column.data_type})"
-            if len(real.filter(f"{name} {past} {extreme}").project(PERSON).distinct().limit(minimum)) < minimum:
+            if len(real.filter(f"{name} {past} {extreme}").project(holder).distinct().limit(minimum)) < minimum:
                 cells += len(made.filter(f"{name} = {extreme}"))
         return cells
+
+
+def _rare_labels(made: Relation, real: Relation, column: ColumnPolicy, holder: str) -> int:
+    if not (cells := len(made)):
+        return 0
+    key = f"hash({quote(column.column)})"
+    holders = real.aggregate(f"{key} as key, count(distinct {holder}) as n", key)
+    return cells - _among(_keys(made, key), holders.filter(f"n >= {column.min_individuals}").project("key"))
 
 
 def _literal(text: str | None) -> str:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from dbt_understudy.domain.closeness import Coded
 from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.rarity import can_be_shown, holders
+from dbt_understudy.domain.rarity import SURELY_SHOWN, can_be_shown, holders
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.values import Floats, Ints, Mask, index_values
 
@@ -19,7 +19,7 @@ class Compared:
     synthetic: Ints
     axis: Floats
     null: int
-    # For each code: how many training rows have it, and whether too few training individuals do.
+    # For each code: how many training rows have it, and whether too few hold it to be sure of appearing.
     counts: Ints
     is_rare: Mask
     # False where protection leaves nothing to publish but NULL, and nothing else is published.
@@ -51,9 +51,10 @@ def compare(source: Source, synthetic: pa.Table, policy: ColumnPolicy) -> Compar
     both = pa.chunked_array(source.rows[policy.column].chunks + synthetic[policy.column].chunks, pa.string())
     values = index_values(both, policy.scale_type)
     real, made = np.split(values.codes, [len(source.rows)])
-    training, person, minimum = real[source.training], source.person[source.training], policy.min_individuals
+    training, person = real[source.training], source.holders_of(policy)[:, source.training]
+    minimum = policy.min_individuals
     is_shown = bool((made != values.null).any()) or can_be_shown(
         training, person, on_axis=len(values.axis), null=values.null, minimum=minimum
     )
     counts, held = np.bincount(training, minlength=values.null + 1), holders(training, person, values.null + 1)
-    return Compared(policy, real, made, values.axis, values.null, counts, held < minimum, is_shown)
+    return Compared(policy, real, made, values.axis, values.null, counts, held < SURELY_SHOWN * minimum, is_shown)

@@ -14,7 +14,7 @@ from dbt_understudy.audit.compared import Compared, compare
 from dbt_understudy.audit.finding import Finding
 from dbt_understudy.domain.columns import LEVELS, ColumnPolicy
 from dbt_understudy.domain.dossier import Distribution, Exhibits, Overlay, Pairs
-from dbt_understudy.domain.rarity import first_rows, holders
+from dbt_understudy.domain.rarity import coarsest, first_rows, holders
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.values import Floats, Ints, index_values
 
@@ -41,7 +41,9 @@ def gather_exhibits(
         members=members,
         held_out=unseen,
         null_columns=tuple(c.column for c in source.columns if candidate[c.column].null_count == len(candidate)),
-        distributions=tuple(_distribution(c, candidate[c.name], rows, source.person[rows]) for c in columns),
+        distributions=tuple(
+            _distribution(c, candidate[c.name], rows, coarsest(source.holders_of(c.policy)[:, rows])) for c in columns
+        ),
         pairs=_pairs(columns[:: -(-len(columns) // PAIRED_COLUMNS)], sample, drawn) if has_pairs else None,
         overlay=_overlay(columns, sample, drawn) if has_pairs else None,
     )

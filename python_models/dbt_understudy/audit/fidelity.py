@@ -6,7 +6,7 @@ import numpy as np
 
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.finding import Estimate, Finding, Rules, judge
-from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE
+from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, coarsest
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.values import Floats, Ints
 
@@ -32,8 +32,9 @@ def column_distances(column: Compared, source: Source, rules: Rules, made_groups
     # The two-sided bound of Dvoretzky, Kiefer and Wolfowitz, which is also McDiarmid's for total variation.
     noise = band = math.sqrt(spread * math.log(2 / rules.column_alpha) / 2)
     if on_axis:
-        # Hiding an end of the range, or a few uncommon values, moves at most this many individuals' rows.
-        moved = np.sort(np.bincount(person))[-GROUPS_IN_A_RANGE * minimum :].sum() / max(len(training), 1)
+        # Hiding an end of the range, or a few uncommon values, moves at most this many holders' rows.
+        holder = coarsest(source.holders_of(column.policy)[:, compared])
+        moved = np.sort(np.bincount(holder))[-GROUPS_IN_A_RANGE * minimum :].sum() / max(len(training), 1)
         cost += min(float(moved), float(real[:on_axis][rare[:on_axis]].sum()))
     else:
         noise += float(np.sqrt(real * (1 - real) * spread / (2 * math.pi))[~rare].sum())

@@ -15,7 +15,7 @@ Status = Literal["pass", "fail", "inconclusive"]
 # The chance that safe data fails any check at all.
 FALSE_ALARM_RATE = 0.01
 # The most findings that can fail by chance: for the table, for its rows' parents, and for each column.
-TABLE_FINDINGS, JOINED_FINDINGS, COLUMN_FINDINGS = 28, 14, 10
+TABLE_FINDINGS, JOINED_FINDINGS, COLUMN_FINDINGS = 30, 14, 10
 
 
 @dataclass(frozen=True)

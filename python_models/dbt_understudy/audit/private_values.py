@@ -36,10 +36,13 @@ def private_values(
         # A key into a public table may be picked from that table at random.
         if rules.is_exact and not column.policy.references:
             cells, minimum = (
-                census.rare_cells(column.policy) if census else int(private[column.synthetic].sum()),
+                census.rare_cells(column.policy, list(source.groups))
+                if census
+                else int(private[column.synthetic].sum()),
                 column.policy.min_individuals,
             )
-            figure = f"{cells:,} cells hold a value or an extreme that fewer than {minimum} individuals have"
+            whom = "individuals" + f", or groups by {column.policy.counted_by}," * bool(column.policy.counted_by)
+            figure = f"{cells:,} cells hold a value or an extreme that fewer than {minimum} {whom} have"
             findings.append(judge(CHECK, column.name, "rare_cells", counted(cells), 0, figure=figure, fix=FIX))
         else:
             held, shown = private[column.real], np.isin(column.real, column.synthetic)
@@ -53,10 +56,11 @@ def private_values(
 
 def _private_codes(column: Compared, source: Source) -> Mask:
     minimum, on_axis = column.policy.min_individuals, len(column.axis)
-    private = holders(column.real, source.person, column.null + 1) < minimum
+    person = source.holders_of(column.policy)
+    private = holders(column.real, person, column.null + 1) < minimum
     private[column.null] = False
     placed = column.real < on_axis
-    numbers, person = column.axis[column.real[placed]], source.person[placed]
+    numbers, person = column.axis[column.real[placed]], person[:, placed]
     low, high = -reached_by(-numbers, person, minimum), reached_by(numbers, person, minimum)
     private[:on_axis] = (column.axis < low) | (column.axis > high)
     return private

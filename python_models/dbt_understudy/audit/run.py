@@ -22,9 +22,11 @@ from dbt_understudy.audit.households import households
 from dbt_understudy.audit.joins import joins_kept
 from dbt_understudy.audit.matches import RealRows, exact_matches
 from dbt_understudy.audit.private_values import private_values
+from dbt_understudy.audit.separation import people_separated
 from dbt_understudy.audit.utility import utility
 from dbt_understudy.domain.privacy import Privacy
-from dbt_understudy.domain.source import Source
+from dbt_understudy.domain.rarity import new_holders
+from dbt_understudy.domain.source import MIN_INDIVIDUALS, Source
 
 
 def run_audit(
@@ -59,13 +61,17 @@ def run_audit(
         f for column in modelled for f in column_distances(column, source, rules, owner.made if owner else None)
     ]
     closeness, mixed = groups.closeness(modelled, source, rules)
-    unchanged = [column for column in shown if column.name not in mixed]
+    # With few groups, hiding the most extreme of them moves too much of a column for the joint checks.
+    counted = (column for column in shown if column.policy.counted_by)
+    blurred = {c.name for c in counted if len(new_holders(source.holders_of(c.policy))) < MIN_INDIVIDUALS}
+    unchanged = [column for column in shown if column.name not in {*mixed, *blurred}]
     findings += [dependence_lost(unchanged, source, rules, rng), detector(unchanged, source, rules, rng), *closeness]
     if rules.is_own:
         findings += joins_kept(joined, unchanged, source, rules, rng)
     findings += utility(modelled, source, rules, rng)
     findings += exact_matches(RealRows(source, [column.policy for column in shown]), candidate, as_drawn, rules, census)
     findings += private_values(modelled, source, candidate, rules, census)
+    findings += people_separated(modelled, source, rules, rng)
     findings += [
         not_applicable(INFERENCE, "excess", "it is NULL in the release", c.name) for c in modelled if not c.is_shown
     ]

@@ -25,10 +25,10 @@ def kept_constraints(
     rules += [
         Constraint(name=f"the key {', '.join(map(quote, key))}", kind="unique", columns=key) for key in sorted(keys)
     ]
-    if source is None:
-        return rules
     # Whether such a test is kept would depend on the data.
     rules = [rule for rule in rules if not (rule.is_lenient and marking.settings.engine == "dp_gan")]
+    if source is None:
+        return rules
     [broken] = source.aggregate(", ".join(map(breaking_rows, rules))).fetchall() if rules else [()]
     counted = list(zip(rules, broken, strict=True))
     refuse(

@@ -18,6 +18,9 @@ CHECKS = {
     "no_private_values": Check(
         "Private values", "Does a cell hold a real identifier, or a label or extreme that few people have?"
     ),
+    "people_separated": Check(
+        "People", "Are each person's rows counted as one person's, and their own values kept out?", since=3
+    ),
     "membership_below": Check("Membership", "Can someone who knows a person's values tell that they were in the data?"),
     "attack_accuracy_below": Check("Inference", "Can someone who knows most of a person's values work out another?"),
     "linkage_below": Check("Linkage", "Can the rows be used to join two separate records of one person?"),

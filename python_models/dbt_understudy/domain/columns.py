@@ -51,6 +51,8 @@ class ColumnPolicy(Record):
     treated: str = ""
     # For a foreign key: the model and column that it points to.
     references: str = ""
+    # The groups that must hold a value, besides the individuals, before it may appear.
+    counted_by: str = ""
 
     @property
     def override(self) -> str:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from dbt_understudy.domain.answers import undeclared
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.family import Family
+from dbt_understudy.domain.people import Group
 from dbt_understudy.domain.settings import EngineTerms, Marking, ModelSettings
+from dbt_understudy.domain.source import Counts
 from dbt_understudy.domain.sql import is_instant, kind_of
 from dbt_understudy.domain.treatments import Step
 
@@ -50,3 +53,23 @@ def _unmet(terms: EngineTerms, settings: ModelSettings) -> Iterator[str]:
             yield f"caps `epsilon` at {terms.max_epsilon:g}. Lower it."
     else:
         yield f"requires the `{required}` engine. Set `engine: {required}`."
+
+
+def unit_problems(marking: Marking, repeated: Group | None, counts: Mapping[str, Counts]) -> list[str]:
+    """Under `dp_gan` the values may not choose whom the guarantee is for, so the user must.
+
+    `repeated` is the people whom the values point to, and `counts` has the individual's column, if there is one.
+    """
+    if marking.settings.engine != "dp_gan":
+        return []
+    place, individual = marking.place, marking.settings.individual
+    if individual is None and repeated:
+        return [
+            f"{place}: `dp_gan` protects one individual at a time, and needs to be told who. {undeclared(repeated)}"
+        ]
+    return [
+        f'{place}: "{name}" says whose row it is, but is NULL in {own.rows - own.present:,} rows, which `dp_gan` could '
+        "not protect. Fill or filter those rows in the model, or set `individual` to another column."
+        for name, own in counts.items()
+        if own.present < own.rows
+    ]

@@ -84,7 +84,9 @@ def as_parent(model: str, source: Source) -> Source:
     rows = source.rows.rename_columns(names)
     if owner := source.owner:
         rows, columns = beside(rows, take(owner.real.rows, owner.row)), [*columns, *owner.real.columns]
-    return Source(rows, columns, source.person, source.training, source.holdout, added=source.added)
+    return Source(
+        rows, columns, source.person, source.training, source.holdout, added=source.added, groups=source.groups
+    )
 
 
 def without_orphans(source: Source) -> Source:

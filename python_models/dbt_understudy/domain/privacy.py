@@ -1,6 +1,8 @@
 """The guarantee that a differentially private generator carries. All of it is public."""
 
-from dbt_understudy.domain.columns import Record
+from collections.abc import Sequence
+
+from dbt_understudy.domain.columns import ColumnPolicy, Record
 
 
 class Spend(Record):
@@ -14,9 +16,15 @@ class Privacy(Record):
     epsilon: float
     delta: float
     rows_each: int
+    # What is added or removed. Generators and receipts of format 2 do not say.
+    unit: str = ""
     spent: tuple[Spend, ...]
     # The noisy number of rows that the generator stands for.
     rows: int
     # How far noise may take each column's distribution, and how much dependence it may cost.
     allowances: dict[str, float]
     joint_allowance: float
+
+
+def unit_of(columns: Sequence[ColumnPolicy]) -> str:
+    return next((f'all rows with one value of "{c.column}"' for c in columns if c.is_individual), "one row")

@@ -10,6 +10,7 @@ from dbt_understudy.domain.declarations import Declaration
 from dbt_understudy.domain.digests import digest
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean, nearest, refuse
 from dbt_understudy.domain.family import Family
+from dbt_understudy.domain.people import People
 from dbt_understudy.domain.treatments import Step, Treat
 
 META_KEY = "understudy"
@@ -19,6 +20,7 @@ Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Epsilon = Annotated[float, Field(ge=0.05, le=100, strict=True)]
 Device = Literal["auto", "cpu", "cuda"]
 Engine = Literal["gan", "dp_gan", "metadata"]
+Identifies = Literal["group", "thing"]
 R = TypeVar("R", bound=Record)
 
 
@@ -34,6 +36,8 @@ class Ceilings(Record):
 class ColumnSettings(Ceilings):
     sensitivity: Level | None = None
     role: Role | None = None
+    # What the rows that share a value are, where they are not one individual's.
+    identifies: Identifies | None = None
     treat: Treat | None = None
     expression: str | None = None
     # What is public about the column, for the `dp_gan` and `metadata` engines.
@@ -109,11 +113,12 @@ class Synced(Record):
     """What `understudy sync` saw, kept in the spec model's `meta` so that a build can tell what changed since."""
 
     # The format of everything that sync writes, the seed included.
-    format: Literal[2] = 2
+    format: Literal[2, 3] = 3
     settings: str
     policy: str
     seed: str
     family: Family = Family()
+    people: People = People()
     # By the id of the rule that demands them.
     terms: dict[str, EngineTerms] = Field(default_factory=dict)
     treatments: dict[str, tuple[Step, ...]] = Field(default_factory=dict)

@@ -7,10 +7,12 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.domain import answers
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.constraints import Constraint
 from dbt_understudy.domain.extents import Extent
 from dbt_understudy.domain.family import Reference
+from dbt_understudy.domain.people import Group, People
 from dbt_understudy.domain.sql import is_ordered
 from dbt_understudy.domain.values import Floats, Ints, Mask
 
@@ -49,6 +51,12 @@ class Source:
     known_keys: Mapping[str, duckdb.DuckDBPyRelation] = field(default_factory=dict)
     # Rows that a sample took for what they hold or own, and not by chance. They would bias a count.
     added: Mask | None = None
+    # Each row's household, doctor or store. A row with none has a number that only its individual's rows share.
+    groups: Mapping[Group, Ints] = field(default_factory=dict)
+
+    def holders_of(self, column: ColumnPolicy) -> Ints:
+        """A line for each way in which the holders of this column's values are counted."""
+        return np.stack([self.person, *(rows for group, rows in self.groups.items() if group.counts_in(column))])
 
     @property
     def is_fair(self) -> Mask:
@@ -132,12 +140,9 @@ def target_problems(place: str, columns: Sequence[ColumnPolicy], target: str | N
     ]
 
 
-def source_problems(
-    place: str, columns: Sequence[ColumnPolicy], counts: Mapping[str, Counts], owners: int | None = None
-) -> list[str]:
-    """Why a table that is not empty still cannot be synthesised and audited. A child's `owners` are its individuals."""
+def source_problems(place: str, columns: Sequence[ColumnPolicy], counts: Mapping[str, Counts]) -> list[str]:
+    """Why the columns of a table that is not empty still cannot be synthesised."""
     problems = []
-    individuals, counted_by = counts[columns[0].column].rows, "one a row"
     for column in columns:
         count = counts[column.column]
         if column.is_key and count.distinct < count.present:
@@ -151,19 +156,26 @@ def source_problems(
                 f'{place}: "{column.column}" has {count.distinct:,} labels, which is over the limit of {MAX_LABELS:,}. '
                 "Give it `role: identifier`, or coarsen it with `treat`."
             )
-        if column.is_individual and owners is not None:
-            individuals, counted_by = owners, f'counted through "{column.column}"'
-        elif column.is_individual:
-            individuals, counted_by = count.distinct, f'counted by "{column.column}"'
-            if count.present < count.rows:
-                problems.append(
-                    f'{place}: "{column.column}" says whose row it is, but is NULL in {count.rows - count.present:,} '
-                    "rows. Fill or filter those rows in the model, or set `individual` to another column."
-                )
-    if individuals < MIN_INDIVIDUALS:
-        problems.append(
-            f"{place}: too few rows to audit. The table has {individuals:,} individuals ({counted_by}), and an audit "
-            f"needs at least {MIN_INDIVIDUALS}. Add more individuals' rows, or correct `individual`. For rows from "
-            "its schema alone, set `engine: metadata`. For a lookup about nobody, set `public: true` and a `reason`."
-        )
     return problems
+
+
+def individual_key(columns: Sequence[ColumnPolicy], people: People) -> Group | None:
+    """What says whose row it is. None where each row is an individual."""
+    return people.block or next((Group(key=(column.column,)) for column in columns if column.is_individual), None)
+
+
+def floor_problems(place: str, individuals: int, rows: int, whose: Group | None, *, is_found: bool) -> list[str]:
+    """`is_found` says that the values chose the individual, and not a setting or a parent."""
+    if individuals >= MIN_INDIVIDUALS:
+        return []
+    counted = f"counted by {answers.in_words(whose)}" if whose else "one a row"
+    problem = (
+        f"{place}: too few rows to audit. The table has {individuals:,} individuals ({counted}), and an audit needs "
+        f"at least {MIN_INDIVIDUALS}. Add more individuals' rows"
+    )
+    if whose and is_found and rows >= MIN_INDIVIDUALS:
+        return [f"{problem}, or say what they are. {answers.too_few(whose)}"]
+    return [
+        f"{problem}, or correct `individual`. For rows from its schema alone, set `engine: metadata`. For a lookup "
+        "about nobody, set `public: true` and a `reason`."
+    ]

@@ -106,10 +106,15 @@ def text_of(value: str, data_type: str) -> str:
     return f"timezone('UTC', {value})::varchar" if data_type == _ZONED else f"{value}::varchar"
 
 
+def row_text(types: Mapping[str, str]) -> str:
+    """One string for a row's values. Length prefixes keep NULL, '' and neighbouring cells apart."""
+    cells = (f"strlen({text}), ':', {text}" for text in map(text_of, map(quote, types), types.values()))
+    return "concat(" + ", '|', ".join(cells) + ")"
+
+
 def rows_fingerprint(rows: duckdb.DuckDBPyRelation) -> str:
     """Identifies a table's rows, in any order. It is the SHA-256 of the rows' own, sorted."""
-    cells = (f"strlen({text}), ':', {text}" for text in map(text_of, map(quote, rows.columns), map(str, rows.types)))
-    row = "concat(" + ", '|', ".join(cells) + ")"
+    row = row_text(dict(zip(rows.columns, map(str, rows.types), strict=True)))
     whole = hashlib.sha256()
     for batch in rows.project(f"sha256({row}) as digest").order("digest").to_arrow_reader(100_000):
         whole.update("".join(batch.column(0).to_pylist()).encode())

@@ -1,6 +1,6 @@
 """A bounded, repeatable sample of a tall table's individuals, and of a tall candidate's rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import duckdb
@@ -9,13 +9,17 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from dbt_understudy.domain.columns import ColumnPolicy
+from dbt_understudy.domain.kin import codes_of
+from dbt_understudy.domain.people import Group
 from dbt_understudy.domain.scale import chunk_rows, sample_rows
 from dbt_understudy.domain.source import MIN_OWNERS, Whole, types_of
 from dbt_understudy.domain.sql import as_text, quote, row_hash, scalar
-from dbt_understudy.domain.values import Mask
+from dbt_understudy.domain.values import Ints, Mask
 
 # A uniform 64-bit hash of the individual, a hash of the row, and the side of the split.
 PERSON, ROW, SPLIT = "_understudy_individual", "_understudy_row", "_understudy_split"
+# Each group has a column of hashes, named by this and its place in the list.
+GROUP = "_understudy_group_"
 HOLDOUT_ONE_IN = 5
 # Where individuals have very many rows each, this many are taken all the same, with some of their rows.
 MIN_PEOPLE = 5_000
@@ -37,14 +41,28 @@ class Subset:
     def people(self) -> NDArray[np.uint64]:
         return np.asarray(self.text[PERSON].cast(pa.uint64()).to_numpy())
 
+    def groups(self, groups: Sequence[Group]) -> dict[Group, Ints]:
+        return {group: codes_of(self.text[f"{GROUP}{place}"]) for place, group in enumerate(groups)}
+
     @property
     def added(self) -> Mask:
         return self.people > np.uint64(_last_hash(self.share))
 
 
+def group_cells(groups: Sequence[Group], types: Mapping[str, str]) -> list[str]:
+    """The select items for the groups' columns. A row with no group goes by its `PERSON`."""
+    keys = (group.key_sql(types) for group in groups)
+    return [f"if({key} is null, {PERSON}, hash({key})) as {GROUP}{place}" for place, key in enumerate(keys)]
+
+
 def read_all(rows: Relation, columns: Sequence[ColumnPolicy]) -> Subset:
-    types = types_of(columns) | {PERSON: "UBIGINT", SPLIT: "VARCHAR"}
-    return Subset(as_text(rows.order(f"{ROW}, {PERSON}, {SPLIT}"), types))
+    return read_in_order(rows.order(f"{ROW}, {PERSON}, {SPLIT}"), columns)
+
+
+def read_in_order(rows: Relation, columns: Sequence[ColumnPolicy]) -> Subset:
+    groups = {name: "UBIGINT" for name in rows.columns if name.startswith(GROUP)}
+    types = types_of(columns) | {PERSON: "UBIGINT", SPLIT: "VARCHAR"} | groups
+    return Subset(as_text(rows, types))
 
 
 def read_some(
@@ -100,7 +118,7 @@ def _rare_holders(training: Relation, columns: Sequence[ColumnPolicy], share: fl
     """Each individual to add, and how many they stand for. Columns of few classes go first, as do commoner classes."""
     modelled = [column for column in columns if column.treatment == "synthesise"]
     [sizes] = training.aggregate(
-        ", ".join(["0", *(f"approx_count_distinct({quote(c.column)})" for c in modelled)])
+        ", ".join(["count(*)", *(f"approx_count_distinct({quote(c.column)})" for c in modelled)])
     ).fetchall()
     added: dict[int, float] = {}
     for size, column in sorted(zip(sizes[1:], modelled, strict=True), key=lambda pair: pair[0]):

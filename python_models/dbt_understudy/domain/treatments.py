@@ -8,21 +8,24 @@ from dbt_understudy.domain.columns import Record
 from dbt_understudy.domain.sql import kind_of
 
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Width = Annotated[int, Field(ge=0, le=100)]
 Limit = int | Annotated[float, Field(allow_inf_nan=False)] | str
 
 _NUMBERS, _DATES = ("integer", "fraction"), ("date", "timestamp")
+# Numbers and dates are also held as text, and dates as numbers.
+_SPELT = (*_NUMBERS, *_DATES, "text")
 # The kinds of column that each treatment takes, and how the seed and the report word it.
 _TREATMENTS: dict[str, tuple[tuple[str, ...] | None, str]] = {
     "swap": (None, "swapped in {:.0%} of rows"),
     "add_noise": ((*_NUMBERS, *_DATES), "noise of {:g} added"),
     "multiply_noise": (_NUMBERS, "multiplied by noise of {:.0%}"),
     "microaggregate": (_NUMBERS, "averaged in groups of {}"),
-    "bottom_code": ((*_NUMBERS, *_DATES), "raised to at least {}"),
-    "top_code": ((*_NUMBERS, *_DATES), "capped at {}"),
-    "max_age": ((*_DATES, "text"), "no more than {} years ago"),
+    "bottom_code": (_SPELT, "raised to at least {}"),
+    "top_code": (_SPELT, "capped at {}"),
+    "max_age": (_SPELT, "no more than {} years ago"),
     "band": (_NUMBERS, "in bands of {}"),
     "grid": (_NUMBERS, "on a grid of {:g}"),
-    "date_part": ((*_DATES, "text"), "cut to the {}"),
+    "date_part": (_SPELT, "cut to the {}"),
     "prefix": ((*_NUMBERS, "text"), "cut to {0[length]} characters"),
     "hierarchy": (("text",), "generalised by a hierarchy"),
     "suppress": (None, "suppressed"),
@@ -31,8 +34,8 @@ _TREATMENTS: dict[str, tuple[tuple[str, ...] | None, str]] = {
 
 class Prefix(Record):
     length: Annotated[int, Field(ge=1, le=100)]
-    # The length of a whole code, so that one which lost its leading zeros gets them back.
-    width: Annotated[int, Field(ge=0, le=100)] = 0
+    # The length of a whole code, so that one which lost its leading zeros gets them back. Codes may have several.
+    width: Width | tuple[Width, ...] = 0
     # Prefixes that become zeros.
     hide: tuple[str, ...] = ()
 

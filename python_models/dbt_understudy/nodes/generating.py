@@ -4,8 +4,10 @@ import pyarrow as pa
 
 from dbt_understudy.domain.errors import refuse
 from dbt_understudy.domain.joining import orphans
-from dbt_understudy.domain.source import Counts, child_problems, source_problems
+from dbt_understudy.domain.source import Counts, child_problems, floor_problems, individual_key, source_problems
+from dbt_understudy.domain.subset import PERSON
 from dbt_understudy.nodes.inputs import Inputs
+from dbt_understudy.nodes.planning import Plan
 from dbt_understudy.nodes.runtime import ALONE, Relation, Relatives, Session, node, project
 from dbt_understudy.nodes.staging import staged_candidate
 from dbt_understudy.release.ledger import Ledger
@@ -19,15 +21,7 @@ def generator(
 ) -> Relation:
     inputs = Inputs(plan, prepared, relatives)
     if prepared is not None and profile is not None:
-        profiled = profile.project('"column", row_count, present_count, distinct_count').fetchall()
-        has_owner = inputs.plan.family.owner(inputs.model)
-        owners = len(prepared.project("_understudy_individual").distinct()) if has_owner else None
-        refuse(
-            source_problems(
-                inputs.plan.place, inputs.plan.columns, {row[0]: Counts(*row[1:]) for row in profiled}, owners
-            )
-        )
-        refuse(child_problems(inputs.plan.place, len(prepared), len(inputs.plan.columns), owners) if owners else [])
+        _require_usable(inputs.plan, prepared, profile)
     key = inputs.key("generator")
 
     def train() -> pa.Table:
@@ -59,6 +53,21 @@ def candidate(
     rows, reused = staged_candidate(session, inputs, inputs.generator(generator))
     inputs.log("the candidate is reused" if reused else f"sampled {len(rows):,} rows")
     return rows
+
+
+def _require_usable(plan: Plan, prepared: Relation, profile: Relation) -> None:
+    profiled = profile.project('"column", row_count, present_count, distinct_count').fetchall()
+    counts, whose = {row[0]: Counts(*row[1:]) for row in profiled}, individual_key(plan.columns, plan.people)
+    has_owner, individuals = bool(plan.family.owner(plan.model)), len(prepared.project(PERSON).distinct())
+    if whose and not (whose.is_block or has_owner) and counts[whose.key[0]].present:
+        # Rows with no id add nobody.
+        individuals = counts[whose.key[0]].distinct
+    is_found = not (plan.settings.individual or has_owner)
+    refuse(
+        source_problems(plan.place, plan.columns, counts)
+        + floor_problems(plan.place, individuals, len(prepared), whose, is_found=is_found)
+    )
+    refuse(child_problems(plan.place, len(prepared), len(plan.columns), individuals) if has_owner else [])
 
 
 def _log_orphans(inputs: Inputs, prepared: Relation) -> None:

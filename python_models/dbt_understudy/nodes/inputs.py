@@ -11,6 +11,7 @@ from dbt_understudy.domain.conditions import Stratum, parse_strata, resembling
 from dbt_understudy.domain.digests import digest, folder_digest
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.layout import LIBRARY
+from dbt_understudy.domain.privacy import unit_of
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.sql import quote, rows_checksum, rows_fingerprint, text_of
@@ -122,6 +123,8 @@ class Inputs:
             # Training again costs privacy, so neither a threshold nor an upgrade is cause for it.
             terms["columns"] = [(c.column, c.data_type, c.treatment, c.min_individuals) for c in self.plan.columns]
             code = ""
+        else:
+            terms["people"] = self.plan.people.model_dump()
         return self._secret.derive(data, terms, settings, self.parent_fingerprints, code, *purpose)
 
     def rng(self, step: str, generator: Generator | None = None) -> np.random.Generator:
@@ -157,8 +160,11 @@ class Inputs:
         if stored["key"] != self.key("generator"):
             raise self._stale("generator")
         found = restore(stored["blueprint"], stored["weights"], f"{self.model}__generator")
-        if found.blueprint.privacy:
-            return replace(found, blueprint=found.blueprint.model_copy(update={"columns": self.plan.columns}))
+        if privacy := found.blueprint.privacy:
+            # A private generator outlives changes to the seed.
+            unit = privacy.model_copy(update={"unit": unit_of(self.plan.columns)})
+            current = {"columns": self.plan.columns, "privacy": unit}
+            return replace(found, blueprint=found.blueprint.model_copy(update=current))
         return found
 
     def strata(self, generator: Generator) -> list[Stratum]:

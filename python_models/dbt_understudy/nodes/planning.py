@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from dbt_understudy.domain.checking import kept_constraints
 from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.compatibility import settings_problems
+from dbt_understudy.domain.compatibility import settings_problems, unit_problems
 from dbt_understudy.domain.constraints import Constraint
 from dbt_understudy.domain.declarations import read_declarations
 from dbt_understudy.domain.digests import folder_digest
@@ -19,13 +19,15 @@ from dbt_understudy.domain.extents import Extent, read_extents
 from dbt_understudy.domain.family import Family
 from dbt_understudy.domain.files import holds
 from dbt_understudy.domain.layout import LIBRARY, Layout
+from dbt_understudy.domain.people import People
 from dbt_understudy.domain.scale import cap_memory, chunk_rows
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, find_column, parse, parse_marking
-from dbt_understudy.domain.source import size_problems, target_problems, types_of
+from dbt_understudy.domain.source import Counts, size_problems, target_problems, types_of
 from dbt_understudy.domain.sql import published_type, quote, rows_checksum, rows_fingerprint, warehouse_path
 from dbt_understudy.domain.treatments import Step
 from dbt_understudy.nodes.runtime import Relation, Session, log, node, one_row, only_row, project, record
+from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
 from dbt_understudy.release.ledger import Home, Ledger
@@ -49,6 +51,7 @@ class Plan(Record):
     constraints: list[Constraint]
     treatments: dict[str, tuple[Step, ...]]
     family: Family
+    people: People
     extents: dict[str, Extent]
     epsilon_budget: float
     policy: str
@@ -121,6 +124,8 @@ def plan(session: Session, spec: Relation) -> Relation:
             marking.model,
             f"DuckDB is held to {limit:,} MB for this run. Set `memory_limit` in the profile to choose another",
         )
+    if source is not None and marking.settings.engine == "dp_gan":
+        _require_a_unit(marking, source, columns, synced)
     marking = marking.model_copy(update={"declarations": read_declarations(**rendered)})
     constraints = kept_constraints(marking, columns, synced.family, source, partial(log, marking.model)) + [
         Constraint(
@@ -148,6 +153,7 @@ def plan(session: Session, spec: Relation) -> Relation:
         constraints=constraints,
         treatments=synced.treatments,
         family=synced.family,
+        people=synced.people,
         policy=synced.policy,
         spec_fingerprint=row["spec_fingerprint"],
         description=declared["description"],
@@ -207,6 +213,25 @@ def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], 
     if synced.seed != seed_digest(loaded, marking.model):
         raise UnderstudyError(f"{seed}: the warehouse holds an older copy. Run `dbt build`, which loads seeds too.")
     return synced
+
+
+def _require_a_unit(marking: Marking, source: Relation, columns: list[ColumnPolicy], synced: Synced) -> None:
+    """The rows may have changed since the last sync, so they are searched for people again."""
+    repeated = None
+    if marking.settings.individual is None:
+        lookups = {own.columns: True for own in synced.family.parents(marking.model)}
+        found = decide(marking, source, Declared({c.column for c in columns if c.is_key}, references=lookups), ())
+        # A column that is declared upstream is known only to the sync.
+        is_declared = found.repeated and any(
+            "identifies" in c.override for c in columns if c.column in found.repeated.key
+        )
+        repeated = None if is_declared else found.repeated
+    counts = {
+        c.column: Counts(*source.aggregate(f"count(*), count({quote(c.column)}), 0").fetchall()[0])
+        for c in columns
+        if c.is_individual
+    }
+    refuse(unit_problems(marking, repeated, counts))
 
 
 def _column_drift(place: str, now: dict[str, str], synced: dict[str, str]) -> list[str]:

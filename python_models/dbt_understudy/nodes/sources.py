@@ -78,6 +78,7 @@ def _source(plan: Plan, found: Subset, parents: Sequence[Parent]) -> Source:
         constraints=plan.constraints,
         parents=parents,
         order_by=plan.settings.order_by,
+        groups=found.groups(plan.people.groups),
     )
     return without_orphans(source)
 

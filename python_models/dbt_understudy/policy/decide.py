@@ -1,19 +1,27 @@
 """Decides each column's role, level, thresholds and treatment."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import duckdb
 
 from dbt_understudy.domain.columns import ColumnPolicy, Level, Treatment
 from dbt_understudy.domain.errors import UnderstudyError, refuse
+from dbt_understudy.domain.people import Group, People, counted_by
+from dbt_understudy.domain.progress import Log
 from dbt_understudy.domain.settings import ColumnSettings, EngineTerms, Marking, find_column
-from dbt_understudy.domain.sql import kind_of
+from dbt_understudy.domain.source import Counts
+from dbt_understudy.domain.sql import column_types, kind_of
 from dbt_understudy.domain.treatments import Step
 from dbt_understudy.policy.classify import Classification
-from dbt_understudy.policy.evidence import Evidence, unseen
-from dbt_understudy.policy.individual import default_individual
+from dbt_understudy.policy.clues import clue_of
+from dbt_understudy.policy.evidence import Evidence, gather, unseen
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage, Ruling
 from dbt_understudy.policy.taxonomy import categories
+from dbt_understudy.structure.clues import Clue
+from dbt_understudy.structure.people import PeopleFinder, named_individual
 
 
 @dataclass(frozen=True)
@@ -22,43 +30,72 @@ class Declared:
 
     keys: Collection[str] = ()
     lineage: Mapping[str, Lineage] | None = None
+    # Each foreign key, and whether its parent is public.
+    references: Mapping[tuple[str, ...], bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Decision:
+    columns: list[ColumnPolicy]
+    treatments: dict[str, tuple[Step, ...]]
+    counts: dict[str, Counts]
+    # None where no row was read.
+    finder: PeopleFinder | None
+    # Under differential privacy, what the values show may stop a release and may not shape it.
+    is_blind: bool
+
+    @property
+    def repeated(self) -> Group | None:
+        return self.finder.repeated if self.finder else None
+
+    def with_groups(
+        self, columns: Sequence[ColumnPolicy] | None = None, owner: tuple[str, ...] = ()
+    ) -> tuple[list[ColumnPolicy], People]:
+        """Says in the columns which groups count for rarity. A child gives its `owner` key, and its changed columns."""
+        columns = list(columns or self.columns)
+        if self.finder is None:
+            return columns, People()
+        groups, found = self.finder.groups(owner), self.finder.individual
+        if self.is_blind:
+            return columns, People(groups=tuple(groups))
+        block = found if found and found.is_block and not owner else None
+        for place, column in enumerate(columns):
+            counting = [own for own, names in groups.items() if column.column in names]
+            changes = {"counted_by": counted_by(counting) if column.treatment == "synthesise" else ""}
+            if block and column.column in block.key:
+                changes["basis"] = f"its repeats say whose row it is; {column.basis}"
+            columns[place] = column.model_copy(update=changes)
+        return columns, People(block=block, groups=tuple(groups))
 
 
 def decide(
-    marking: Marking, table: Sequence[Evidence], declared: Declared, rules: Sequence[Rule], uncovered: Level = "high"
-) -> list[ColumnPolicy]:
-    return decide_with_steps(marking, table, declared, rules, uncovered)[0]
+    marking: Marking,
+    table: duckdb.DuckDBPyRelation | Mapping[str, str],
+    declared: Declared,
+    rules: Sequence[Rule],
+    uncovered: Level = "high",
+    log: Log = lambda _: None,
+) -> Decision:
+    """`table` is the rows or, where none may be read, each column's type."""
+    rows = None if isinstance(table, Mapping) else table
+    types = table if isinstance(table, Mapping) else column_types(table)
+    seen = [] if rows is None else gather(rows, len(rows), log)
+    is_blind = rows is None or marking.settings.engine != "gan"
+    evidence = _blind_evidence(marking, types) if is_blind else seen
+    rulings = _Rulings(Judge(rules, uncovered), marking, declared)
+    rulings.settle(evidence, rulings.by_name)
 
+    finder = None
+    if rows is not None:
+        clues = rulings.clues(seen, afresh=is_blind)
+        finder = PeopleFinder(rows, clues, declared.references, marking.settings.individual)
+    if finder and not is_blind:
+        found = finder.identifiers
+        rulings.settle([own for own in seen if own.name in found], lambda own: rulings.as_code(own, found[own.name]))
+        individual = finder.individual.key[0] if finder.individual and not finder.individual.is_block else None
+    else:
+        individual = marking.settings.individual or named_individual(rulings.clues(evidence))
 
-def decide_with_steps(
-    marking: Marking, table: Sequence[Evidence], declared: Declared, rules: Sequence[Rule], uncovered: Level = "high"
-) -> tuple[list[ColumnPolicy], dict[str, tuple[Step, ...]]]:
-    """Also gives each treated column's treatments."""
-    judge = Judge(rules, uncovered)
-    lineage = {
-        column.name: replace(
-            (declared.lineage or {}).get(column.name, Lineage(column.name)),
-            place=f"{marking.place}.{column.name}",
-            settings=marking.columns.get(column.name, ColumnSettings()),
-        )
-        for column in table
-    }
-    rulings, problems = {}, []
-    for column in table:
-        must_identify = None
-        if column.name in declared.keys:
-            must_identify = Classification("record_id", "key")
-        elif column.name == marking.settings.individual:
-            must_identify = Classification("person_id", "individual")
-        try:
-            ruling = judge.rule_on(column, lineage[column.name], must_identify)
-            rulings[column.name] = _with_usable_steps(ruling, column, lineage[column.name], bool(must_identify))
-        except UnderstudyError as problem:
-            problems.append(str(problem))
-    refuse(list(dict.fromkeys(problems)))
-
-    identifying = {name: r.found.category if r.role == "identifier" else "" for name, r in rulings.items()}
-    individual = marking.settings.individual or default_individual(table, identifying, declared.keys)
     columns = [
         ColumnPolicy.model_validate(
             {
@@ -78,9 +115,56 @@ def decide_with_steps(
                 "max_t": ruling.thresholds.get("max_t") if ruling.role == "sensitive" else None,
             }
         )
-        for column, ruling in zip(table, rulings.values(), strict=True)
+        for column, ruling in zip(evidence, rulings.settled.values(), strict=True)
     ]
-    return columns, {name: ruling.steps for name, ruling in rulings.items() if ruling.steps}
+    treatments = {name: ruling.steps for name, ruling in rulings.settled.items() if ruling.steps}
+    return Decision(columns, treatments, {own.name: own.counts for own in seen}, finder, is_blind)
+
+
+class _Rulings:
+    """The rulings on one model's columns."""
+
+    def __init__(self, judge: Judge, marking: Marking, declared: Declared) -> None:
+        self._judge, self._marking, self._declared = judge, marking, declared
+        self.settled: dict[str, Ruling] = {}
+
+    def settle(self, table: Sequence[Evidence], rule_on: Callable[[Evidence], Ruling]) -> None:
+        problems = []
+        for column in table:
+            try:
+                self.settled[column.name] = rule_on(column)
+            except UnderstudyError as problem:
+                problems.append(str(problem))
+        refuse(list(dict.fromkeys(problems)))
+
+    def by_name(self, column: Evidence) -> Ruling:
+        must_identify, lineage = None, self._lineage(column)
+        if column.name in self._declared.keys:
+            must_identify = Classification("record_id", "key")
+        elif column.name == self._marking.settings.individual:
+            must_identify = Classification("person_id", "individual")
+        ruling = self._judge.rule_on(column, lineage, must_identify)
+        return _with_usable_steps(ruling, column, lineage, bool(must_identify))
+
+    def as_code(self, column: Evidence, category: str) -> Ruling:
+        return self._judge.rule_on_identifier(column, self._lineage(column), category)
+
+    def clues(self, table: Sequence[Evidence], *, afresh: bool = False) -> list[Clue]:
+        """`afresh` is for values that the settled rulings did not see. The settings need not fit what those show."""
+        clues = []
+        for column in table:
+            ruling = self.settled[column.name]
+            with suppress(UnderstudyError):
+                ruling = self.by_name(column) if afresh else ruling
+            clues.append(clue_of(column, ruling, is_key=column.name in self._declared.keys))
+        return clues
+
+    def _lineage(self, column: Evidence) -> Lineage:
+        return replace(
+            (self._declared.lineage or {}).get(column.name, Lineage(column.name)),
+            place=f"{self._marking.place}.{column.name}",
+            settings=self._marking.columns.get(column.name, ColumnSettings()),
+        )
 
 
 def _with_usable_steps(ruling: Ruling, column: Evidence, lineage: Lineage, is_key: bool) -> Ruling:
@@ -103,7 +187,7 @@ def _with_usable_steps(ruling: Ruling, column: Evidence, lineage: Lineage, is_ke
     return replace(ruling, steps=usable)
 
 
-def blind_evidence(marking: Marking, types: Mapping[str, str]) -> list[Evidence]:
+def _blind_evidence(marking: Marking, types: Mapping[str, str]) -> list[Evidence]:
     tested = (own.arguments.get("column_name") for own in marking.declarations if own.name == "accepted_values")
     listed = {find_column(str(name), types) or "" for name in tested}
     return unseen(types, listed | {name for name, own in marking.columns.items() if own.values})

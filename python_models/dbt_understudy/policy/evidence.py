@@ -3,19 +3,20 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import duckdb
 
 from dbt_understudy.domain.progress import Log, Progress
 from dbt_understudy.domain.source import Counts
-from dbt_understudy.domain.sql import column_types, kind_of, quote
-from dbt_understudy.policy.shapes import card_share, could_be_degrees, date_share, text_shares
+from dbt_understudy.domain.sql import column_types, is_instant, kind_of, quote
+from dbt_understudy.policy.dates import are_dates, are_years, have_years
+from dbt_understudy.policy.shapes import card_share, could_be_degrees, text_shares, zip_share
 from dbt_understudy.policy.taxonomy import matching, snake
 
 # Past these rows, a column is counted on its own, and only its distinct values become text.
 COLUMNS_PER_QUERY, TALL_ROWS = 200, 100_000
-SAMPLE = 300
+SAMPLE, SPELLINGS_SAMPLE = 300, 60
 # Sampling distinct values by digest lets no common filler such as "none" hide the rest, in any row order.
 _SUMMARY = f"""
     select place::int, sum(copies), count(*), max(try_cast(cell as double)) - min(try_cast(cell as double)),
@@ -35,6 +36,14 @@ class Evidence:
     mean_words: float = 0
     is_serial: bool = False
     shares: dict[str, float] = field(default_factory=dict)
+    # What text or numbers spell, if it is a time. A date such as 3/25/24 has no century.
+    spells: Literal["dates", "dates_without_century", "years", ""] = ""
+    # False where no value was looked at.
+    is_seen: bool = True
+
+    @property
+    def holds_dates(self) -> bool:
+        return is_instant(self.data_type) or self.spells.startswith("dates")
 
     @property
     def distinct_share(self) -> float:
@@ -47,7 +56,9 @@ def unseen(types: Mapping[str, str], listed: Collection[str] = ()) -> list[Evide
     for name, data_type in types.items():
         is_code = "record_id" in matching("names", snake(name, unglue=True))
         distinct = 2 if name in listed else 200 if is_code else 50
-        evidence.append(Evidence(name, data_type, Counts(rows=10_000, present=10_000, distinct=distinct)))
+        evidence.append(
+            Evidence(name, data_type, Counts(rows=10_000, present=10_000, distinct=distinct), is_seen=False)
+        )
     return evidence
 
 
@@ -69,12 +80,14 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
     for place, (name, data_type) in enumerate(types.items()):
         present, distinct, span, sample = measured.get(place, (0, 0, 0.0, []))
         column = Evidence(name, data_type, Counts(rows=rows, present=present, distinct=distinct))
+        column = replace(column, spells=_spelling(sample, data_type))
         if data_type == "VARCHAR":
             words = sum(len(value.split()) for value in sample) / max(len(sample), 1)
-            column = replace(column, mean_words=words, shares=text_shares(sample) | {"dates": date_share(sample)})
+            column = replace(column, mean_words=words, shares=text_shares(sample) | {"zip": zip_share(sample)})
         elif kind_of(data_type) == "integer" and sample:
             # Numbers that were handed out, not measured, are packed close or all equally long.
-            serial = span < 3 * distinct or (len({*map(len, sample)}) == 1 and len(sample[0]) >= 6)
+            is_long = len({*map(len, sample)}) == 1 and len(sample[0]) >= 6 and not column.holds_dates
+            serial = span < 3 * distinct or is_long
             column = replace(column, is_serial=serial, shares={"account_number": card_share(sample) * (distinct > 4)})
         evidence.append(column)
         in_degrees.append(kind_of(data_type) == "fraction" and could_be_degrees(sample))
@@ -85,3 +98,14 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
             for place in (first, second):
                 evidence[place] = replace(evidence[place], shares={"degrees": 1.0})
     return evidence
+
+
+def _spelling(sample: list[str], data_type: str) -> Literal["dates", "dates_without_century", "years", ""]:
+    few = sample[:SPELLINGS_SAMPLE]
+    if data_type != "VARCHAR" and (
+        kind_of(data_type) not in ("integer", "fraction") or max(map(len, few), default=0) < 4
+    ):
+        return ""
+    if are_dates(few):
+        return "dates" if have_years(few) else "dates_without_century"
+    return "years" if are_years(few) else ""

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from dbt_understudy.domain.columns import LEVELS, Level, Role
 from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.settings import Ceilings, ColumnSettings
+from dbt_understudy.domain.settings import Ceilings, ColumnSettings, Identifies
 from dbt_understudy.domain.source import Counts
-from dbt_understudy.domain.sql import is_instant
 from dbt_understudy.domain.treatments import Step
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification, classify, is_varied
 from dbt_understudy.policy.evidence import Evidence
 from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.rules import Rule, Term
 from dbt_understudy.policy.taxonomy import categories
+from dbt_understudy.policy.treating import demanded_steps, fitted_steps
 
 MAX_SPECIFIC_CATEGORIES = 5
 # Varied enough to bear out a plainly identifying name, and not so varied as to suggest more.
@@ -45,6 +45,9 @@ class Ruling:
     # False while nothing is known, and the level is only the default.
     is_settled: bool = True
     steps: tuple[Step, ...] = ()
+    identifies: Identifies | None = None
+    # Whether `meta` says, with a reason, that it is no identifier.
+    is_cleared: bool = False
 
 
 class Judge:
@@ -64,29 +67,25 @@ class Judge:
             ruling = ruling if ruling.role == "identifier" else self._by_rules(must_identify)
         return _overridden(ruling, lineage)
 
+    def rule_on_identifier(self, column: Evidence, lineage: Lineage, category: str) -> Ruling:
+        """For a column that its values alone show to be one. It keeps a stricter level that its name gave it."""
+        named, found = self._inherited(column, lineage), self._by_rules(Classification(category, "values"))
+        ruling = named if named.is_settled and _strictness(named)[1] > _strictness(found)[1] else found
+        return _overridden(replace(ruling, found=found.found, role="identifier", identifies=named.identifies), lineage)
+
     def _inherited(self, column: Evidence, lineage: Lineage) -> Ruling:
         own = self._by_rules(classify(column, lineage.description))
         parents = [self._from_parent(parent, column, lineage.is_copy, own) for parent in lineage.parents]
-        demanded = self._steps_for(own.found, column)
+        demanded = demanded_steps(self._rules, own.found, column)
         if lineage.is_copy and parents:
             # A copy was judged under its parent's name too, and an override there holds here.
             inherited = [step for parent in parents for step in parent.steps]
             is_same = all(parent.found.category == own.found.category for parent in parents)
             demanded = inherited if is_same else [*inherited, *demanded]
-        steps = [step for n, step in enumerate(demanded) if step not in demanded[:n] and step.fits(column.data_type)]
-        return replace(_combined(own, parents, lineage.is_copy) if parents else own, steps=tuple(steps))
-
-    def _steps_for(self, found: Classification, column: Evidence) -> list[Step]:
-        """Any column that holds dates is treated as dates, whatever they are the dates of."""
-        holds_dates = is_instant(column.data_type) or column.shares.get("dates", 0) > 0.5
-        touched = {found.category, *found.also, *["event_date"] * holds_dates}
-        return [
-            step
-            for rule in self._rules
-            if touched & rule.categories and (not rule.named or rule.named & found.name_words)
-            for step in rule.steps
-            if holds_dates or step.name not in ("date_part", "max_age")
-        ]
+        ruling = _combined(own, parents, lineage.is_copy) if parents else own
+        copied = parents[0] if lineage.is_copy and len(parents) == 1 else own
+        steps = fitted_steps(demanded, ruling.found, column)
+        return replace(ruling, steps=steps, identifies=copied.identifies, is_cleared=copied.is_cleared)
 
     def _from_parent(self, parent: Lineage, column: Evidence, is_copy: bool, own: Ruling) -> Ruling:
         if is_copy:
@@ -94,7 +93,7 @@ class Judge:
         else:
             # An expression does not show its parent's values, so the parent is judged by name and description.
             if id(parent) not in self._unseen:
-                unseen = Evidence(parent.name, parent.data_type, _PLAIN)
+                unseen = Evidence(parent.name, parent.data_type, _PLAIN, is_seen=False)
                 self._unseen[id(parent)] = _overridden(self._inherited(unseen, parent), parent)
             ruling = self._unseen[id(parent)]
         is_news = ruling.notes or (ruling.found.category, ruling.level) != (own.found.category, own.level)
@@ -201,6 +200,7 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
     loosened = ["role"] if is_protected and own.role not in (None, ruling.role, "identifier") else []
     loosened += ["sensitivity"] if LEVELS.index(level) < LEVELS.index(ruling.level) else []
     loosened += [name for name, value in _ceilings(own).items() if value > thresholds.get(name, 1)]
+    loosened += ["identifies"] if own.identifies else []
     steps = ruling.steps
     if own.treat:
         loosened += ["treat"] if own.treat.instead and steps else []
@@ -212,4 +212,15 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
         )
     note = f"meta sets {', '.join(changed)}" + (f": {' '.join(own.reason.split())}" if own.reason else "")
     role, notes = own.role or ruling.role, (*ruling.notes, note)
-    return Ruling(ruling.found, role, level, ruling.rule, thresholds | _ceilings(own), notes, steps=steps)
+    is_cleared = role != "identifier" and (ruling.is_cleared or bool(own.role and own.reason.strip()))
+    return Ruling(
+        ruling.found,
+        role,
+        level,
+        ruling.rule,
+        thresholds | _ceilings(own),
+        notes,
+        steps=steps,
+        identifies=own.identifies or ruling.identifies,
+        is_cleared=is_cleared,
+    )

@@ -44,6 +44,10 @@ def card_share(sample: Sequence[str]) -> float:
     return _share([_is_card(re.sub("[ -]", "", value)) for value in sample])
 
 
+def zip_share(sample: Sequence[str]) -> float:
+    return _share([bool(re.fullmatch(r"[0-9]{5}(-[0-9]{4})?", value)) for value in sample])
+
+
 def could_be_degrees(sample: Sequence[str]) -> bool:
     """Numbers given to ten metres or better, within one country's reach, and not mere shares or scores."""
     if len(sample) < 20 or _share([bool(re.fullmatch(r"-?\d{1,3}\.\d{4,8}", value)) for value in sample]) < 0.8:
@@ -77,9 +81,3 @@ def _known_names() -> tuple[frozenset[str], frozenset[str]]:
         for kind in ("first_names", "last_names")
     )
     return given, family
-
-
-def date_share(sample: Sequence[str]) -> float:
-    return sum(bool(re.match(r"\d{4}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d{4}", value)) for value in sample) / max(
-        len(sample), 1
-    )

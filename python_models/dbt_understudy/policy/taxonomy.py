@@ -54,6 +54,11 @@ def matching(field: str, text: str, *, at_start: bool = False) -> list[str]:
     return [name for name, p in patterns if (p.fullmatch if whole else p.match if at_start else p.search)(text)]
 
 
+def is_named_as(meaning: str, name: str) -> bool:
+    """Whether this whole snake-case name has one of the vocabulary's `meanings`."""
+    return bool(_compile(tuple(built_in("vocabulary.yml")["meanings"][meaning]), True).fullmatch(name))
+
+
 def matching_groups(text: str) -> dict[str, re.Match[str]]:
     found = {
         name: _compile(tuple(phrases), False).search(text)
@@ -96,7 +101,8 @@ def _uninformative() -> frozenset[str]:
 def _known_words() -> frozenset[str]:
     """Every plain word that the taxonomy uses."""
     patterns = [p for c in categories().values() for p in (*c.names, *c.likely, *c.words, *c.phrases)]
-    listed = [word for words in built_in("vocabulary.yml")["lists"].values() for word in words]
+    lists = built_in("vocabulary.yml")["lists"]
+    listed = [word for name, words in lists.items() if f"{{{name}}}" in "".join(patterns) for word in words]
     return frozenset(re.findall(r"[a-z]{2,}", " ".join([*patterns, *listed, *_spellings(), *_spellings().values()])))
 
 

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from dbt_understudy.domain.answers import in_words, undeclared
 from dbt_understudy.domain.columns import LEVELS, ColumnPolicy
 from dbt_understudy.domain.family import Family
+from dbt_understudy.domain.people import People
 from dbt_understudy.policy.seed import FIELDS, read_seed, write_seed
 
 MAX_CHANGES = 40
 MAX_NAMES = 8
 
 
-def summary(model: str, columns: Sequence[ColumnPolicy], family: Family) -> list[str]:
+def summary(model: str, columns: Sequence[ColumnPolicy], family: Family, people: People) -> list[str]:
     if columns[0].treatment == "public":
         return [f"{model}: public, so its {len(columns)} columns are released as they are"]
     owner = family.owner(model)
@@ -19,7 +21,14 @@ def summary(model: str, columns: Sequence[ColumnPolicy], family: Family) -> list
     groups = {
         "individual": [f"that of its row in {owner.parent}"]
         if owner
+        else [in_words(people.block)]
+        if people.block
         else [c.column for c in columns if c.is_individual] or ["each row"],
+        "groups that count for rarity": [
+            f"{' + '.join(group.key[:3])} (in {_some(names, 3)})"
+            for group in people.groups
+            if (names := [c.column for c in columns if group.counts_in(c)])
+        ],
         "joins": [f"{' and '.join(own.columns)} to {own.parent}" for own in family.parents(model)],
         "treated": [f"{c.column} ({c.treated})" for c in columns if c.treated],
         "replaced": [c.column for c in columns if c.treatment.startswith("fake_")],
@@ -28,10 +37,13 @@ def summary(model: str, columns: Sequence[ColumnPolicy], family: Family) -> list
     }
     counts = ", ".join(f"{levels[level]} {level}" for level in reversed(LEVELS) if levels[level])
     lines = [f"{model}: {len(columns)} columns ({counts})"]
-    for label, names in groups.items():
-        more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
-        lines += [f"  {label}: {', '.join(names[:MAX_NAMES])}{more}"] if names else []
-    return lines
+    lines += [f"  {label}: {_some(names, MAX_NAMES)}" for label, names in groups.items() if names]
+    contested = (group for group in people.groups if not group.is_settled)
+    return lines + [f"  The audit may block this `individual`. {undeclared(group)}" for group in contested]
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def changes(old_seed: str, columns: Sequence[ColumnPolicy]) -> list[str]:

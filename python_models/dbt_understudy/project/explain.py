@@ -108,7 +108,8 @@ def _treatment(column: ColumnPolicy) -> str:
     if column.treatment == "withhold":
         return f"{column.treated or 'withheld'}: always NULL"
     first = f"{column.treated}; then " * bool(column.treated)
-    return f"{first}synthesised, without values or extremes that fewer than {column.min_individuals} individuals hold"
+    holders = f"{column.min_individuals} individuals" + f", or groups by {column.counted_by}," * bool(column.counted_by)
+    return f"{first}synthesised, without values or extremes that fewer than {holders} hold"
 
 
 def _model(model: str, columns: Sequence[ColumnPolicy], rules: dict[str, Row], verdict: str) -> Iterator[str]:

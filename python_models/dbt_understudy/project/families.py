@@ -15,6 +15,7 @@ from dbt_understudy.project.references import Table
 
 # Values like these are some person's, whatever is said of their table.
 _PERSONAL = ("email", "phone", "national_id", "account_number", "online_id")
+_ONE_PERSON = ("person_id", "national_id")
 # A parent that this much more of the rows have is preferred as their owner, however deep the other is.
 COVERAGE_MARGIN = 0.001
 Columns = dict[str, list[ColumnPolicy]]
@@ -90,7 +91,7 @@ class Families:
         self._people[name] = f"(select *, {person}::varchar as _understudy_person from {table.relation})"
 
         # An owner must hold all of an individual's rows. A name that happens to repeat is no sign that it does not.
-        is_known = individual and (table.marking.settings.individual or individual.category == "person_id")
+        is_known = individual and (table.marking.settings.individual or individual.category in _ONE_PERSON)
         private = [reference for reference in references if not self._is_public(reference.parent)]
         tried = {reference: self._fit(reference) for reference in private if table.relation}
         fits = {reference: share for reference, (share, spans) in tried.items() if not (is_known and spans)}

@@ -11,6 +11,8 @@ from dbt_understudy.domain.errors import refuse
 from dbt_understudy.domain.family import Family
 from dbt_understudy.domain.layout import mart_name
 from dbt_understudy.domain.settings import Synced
+from dbt_understudy.domain.source import types_of
+from dbt_understudy.domain.subset import group_cells
 from dbt_understudy.policy.rules import RULE_FIELDS, Rule
 from dbt_understudy.policy.seed import DUTIES_SEED, DUTY_FIELDS, FIELDS, RULES_SEED, SEED_NAME, write_csv
 from dbt_understudy.project.folders import Files, Folders
@@ -97,7 +99,10 @@ def model_files(
     owner = "".join(f", individual={json.dumps(c.column, ensure_ascii=False)}" for c in columns if c.is_individual)
     owner += ", is_key=true" * any(c.is_individual and c.is_key for c in columns)
     owner += "".join(f', owner="{own.parent}"' for own in family.parents(model) if own.kind == "owner")
-    is_repeated = bool(family.owner(model)) or any(c.is_individual and not c.is_key for c in columns)
+    types, people = types_of(columns), synced.people
+    extras = {"block": people.block and people.block.key_sql(types), "groups": group_cells(people.groups, types)}
+    owner += "".join(f", {name}={json.dumps(own, ensure_ascii=False)}" for name, own in extras.items() if own)
+    is_repeated = bool(family.owner(model) or people.block) or any(c.is_individual and not c.is_key for c in columns)
     relatives = [member for member in family.members if member != model]
     unread = ", has_source=false" * (model in sourceless)
     sql = {"spec": f'understudy.spec("{model}"{unread})'}

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
 import numpy as np
-import pyarrow as pa
 from pydantic import ValidationError
 
 from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.matches import RealRows
 from dbt_understudy.audit.run import run_audit
+from dbt_understudy.domain.answers import in_words
 from dbt_understudy.domain.checks import overall
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean, refuse
-from dbt_understudy.domain.settings import Marking, parse_marking
-from dbt_understudy.domain.source import Source, target_problems
-from dbt_understudy.domain.sql import as_typed, connect
-from dbt_understudy.domain.values import Ints, Mask, index_values
+from dbt_understudy.domain.kin import codes_of
+from dbt_understudy.domain.people import Group, People
+from dbt_understudy.domain.settings import ColumnSettings, Marking, parse_marking
+from dbt_understudy.domain.source import Source, individual_key, target_problems
+from dbt_understudy.domain.sql import as_typed, column_types, connect
+from dbt_understudy.domain.values import Ints, Mask
 from dbt_understudy.policy.decide import Declared, decide
-from dbt_understudy.policy.evidence import gather
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.seed import parse_row, read_seed
 from dbt_understudy.project.aligned import Aligned
@@ -46,17 +48,25 @@ def grade(tables: Aligned, options: Options) -> list[Finding]:
     marking = parse_marking(
         model="table", path=PLACE, meta={"understudy": meta}, column_meta={}, columns=[*tables.types]
     )
-    columns = _policy(tables, marking, options)
+    with connect() as connection:
+        rows = as_typed(connection, tables.real, tables.types)
+        columns, people = _policy(rows, marking, options)
+        whose = Group(key=(own,)) if (own := marking.settings.individual) else individual_key(columns, people)
+        keys = [own.key_sql(tables.types) for own in [*people.groups, *filter(None, [whose])]]
+        codes = [codes_of(own) for own in rows.project(", ".join(["0", *keys])).to_arrow_table().columns[1:]]
     kept = [column for column in columns if column.column in tables.synthetic.column_names]
     target = marking.settings.target
     if target is not None and target not in tables.synthetic.column_names:
         raise UnderstudyError(f'{PLACE}: the synthetic table lacks the target "{target}". Choose another --target.')
     refuse(target_problems(PLACE, kept, target))
 
-    owner = marking.settings.individual or next((column.column for column in columns if column.is_individual), None)
     training = np.arange(len(tables.real)) < tables.training_rows
-    source = Source(tables.real, kept, _people(tables.real, owner, training), training, ~training)
-    if owner is None:
+    person = _people(codes[-1], whose, training, marking) if whose else np.arange(len(training))
+    groups = {
+        own: np.where(found < 0, len(found) + person, found) for own, found in zip(people.groups, codes, strict=False)
+    }
+    source = Source(tables.real, kept, person, training, ~training, groups=groups)
+    if whose is None:
         _refuse_shared_rows(source, columns)
     return run_audit(
         source=source,
@@ -96,12 +106,18 @@ def verdict(findings: Sequence[Finding]) -> str:
     return overall(finding.status for finding in findings)
 
 
-def _policy(tables: Aligned, marking: Marking, options: Options) -> list[ColumnPolicy]:
-    if options.sensitivities:
-        return _from_seed(options.sensitivities, options.model, tables.types)
-    with connect() as connection:
-        evidence = gather(as_typed(connection, tables.real, tables.types), len(tables.real))
-    return decide(marking, evidence, Declared(), options.rules, uncovered="high" if options.rules else "low")
+def _policy(rows: duckdb.DuckDBPyRelation, marking: Marking, options: Options) -> tuple[list[ColumnPolicy], People]:
+    if not options.sensitivities:
+        return decide(marking, rows, Declared(), options.rules, "high" if options.rules else "low").with_groups()
+    columns = _from_seed(options.sensitivities, options.model, column_types(rows))
+    # The seed does not list the groups, so they are found again, around its individual and what it declares.
+    individual = marking.settings.individual or next((c.column for c in columns if c.is_individual), None)
+    declared = {
+        c.column: ColumnSettings(identifies="group", reason=c.override) for c in columns if "identifies" in c.override
+    }
+    settings = marking.settings.model_copy(update={"individual": individual})
+    marking = marking.model_copy(update={"settings": settings, "columns": declared})
+    return columns, decide(marking, rows, Declared(), ()).with_groups()[1]
 
 
 def _from_seed(path: Path, model: str | None, types: dict[str, str]) -> list[ColumnPolicy]:
@@ -123,19 +139,17 @@ def _from_seed(path: Path, model: str | None, types: dict[str, str]) -> list[Col
     ]
 
 
-def _people(real: pa.Table, owner: str | None, training: Mask) -> Ints:
-    if owner is None:
-        return np.arange(len(real))
-    if real[owner].null_count:
+def _people(codes: Ints, whose: Group, training: Mask, marking: Marking) -> Ints:
+    if marking.settings.individual and (unowned := int((codes < 0).sum())):
         raise UnderstudyError(
-            f'{PLACE}: "{owner}" says whose row it is, but is NULL in {real[owner].null_count:,} rows. Fill or remove '
+            f"{PLACE}: {in_words(whose)} says whose row it is, but is NULL in {unowned:,} rows. Fill or remove "
             "those rows, or give another --individual."
         )
-    person = index_values(real[owner], "VARCHAR").codes
+    person = np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
     if shared := len(np.intersect1d(person[training], person[~training])):
         raise UnderstudyError(
-            f'{PLACE}: {shared:,} individuals, counted by "{owner}", are in both --train and --holdout, which would '
-            "hide a leak. Split the real rows by individual, and train the generator again."
+            f"{PLACE}: {shared:,} individuals, counted by {in_words(whose)}, are in both --train and --holdout, which "
+            "would hide a leak. Split the real rows by individual, and train the generator again."
         )
     return person
 

@@ -11,7 +11,7 @@ import duckdb
 from dbt_understudy.domain.family import Reference
 from dbt_understudy.domain.sql import kind_of, quote
 from dbt_understudy.policy.evidence import Evidence, gather
-from dbt_understudy.policy.individual import propose_key
+from dbt_understudy.policy.keys import propose_key
 from dbt_understudy.policy.taxonomy import snake
 
 # The share of a column's values that a parent must have, where their names agree and where they do not.
@@ -107,7 +107,9 @@ def _share_needed(own: Evidence, key: Evidence, table: str) -> float | None:
     name, theirs = (snake(column.name, unglue=True) for column in (own, key))
     stem = re.sub(r"^(dim|stg|raw)_|s$", "", re.sub(r"ies$", "y", snake(table)))
     endings = [f"{stem}_{theirs}", f"{stem.removesuffix('e')}_{theirs}", stem]
-    endings += [] if _CODE.fullmatch(theirs) else [theirs]
+    # Without their digits, "c2" and "c5" would be one name.
+    is_numbered = key.name[-1].isdigit() and not own.name.lower().endswith(key.name.lower())
+    endings += [] if _CODE.fullmatch(theirs) or is_numbered else [theirs]
     if any(name == ending or name.endswith(f"_{ending}") for ending in endings):
         return MIN_FOUND
     return MIN_FOUND_UNNAMED if is_text[0] and own.counts.distinct >= MIN_DISTINCT else None

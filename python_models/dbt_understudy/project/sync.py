@@ -1,7 +1,7 @@
 """`understudy sync`: from the policy and the marked models to the seed, thin models and contracts."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,20 +9,19 @@ from pathlib import Path
 import duckdb
 
 from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.compatibility import settings_problems
+from dbt_understudy.domain.compatibility import settings_problems, unit_problems
 from dbt_understudy.domain.constraints import Constraint, read_constraints, unique_sets
 from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
 from dbt_understudy.domain.extents import missing_metadata, read_extents
 from dbt_understudy.domain.family import Family, Reference
 from dbt_understudy.domain.files import write_whole
+from dbt_understudy.domain.people import People
 from dbt_understudy.domain.scale import cap_memory
 from dbt_understudy.domain.schema import declared_types
 from dbt_understudy.domain.settings import EngineTerms, Marking, Synced, find_column
-from dbt_understudy.domain.source import MIN_INDIVIDUALS, Counts, size_problems, source_problems
-from dbt_understudy.domain.sql import column_types
+from dbt_understudy.domain.source import floor_problems, individual_key, size_problems, source_problems
 from dbt_understudy.domain.treatments import Step
-from dbt_understudy.policy.decide import Declared, blind_evidence, decide_with_steps, engine_terms
-from dbt_understudy.policy.evidence import Evidence, gather
+from dbt_understudy.policy.decide import Decision, Declared, decide, engine_terms
 from dbt_understudy.policy.files import policy_digest, policy_files
 from dbt_understudy.policy.rulebook import load_rules
 from dbt_understudy.policy.rules import Rule
@@ -40,30 +39,47 @@ from dbt_understudy.project.references import Table, read_references
 from dbt_understudy.release.withdraw import withdraw_unmarked
 
 Echo = Callable[[str], None]
+# The rows or, where none may be read, the columns' types.
+Contents = duckdb.DuckDBPyRelation | dict[str, str]
 RESERVED_PREFIX = "_understudy_"
 
 
 @dataclass(frozen=True)
 class Decided:
     marking: Marking
+    decision: Decision
     columns: list[ColumnPolicy]
     treatments: dict[str, tuple[Step, ...]]
-    counts: dict[str, Counts]
     descriptions: dict[str, str]
     terms: dict[str, EngineTerms]
     family: Family = field(default_factory=Family)
+    people: People = field(default_factory=People)
+
+    def within(self, families: Families) -> "Decided":
+        name = self.marking.model
+        family, columns = families.of(name), families.columns[name]
+        if self.marking.settings.public:
+            return replace(self, columns=columns, family=family, treatments={})
+        owner = family.owner(name)
+        columns, people = self.decision.with_groups(columns, owner.columns if owner else ())
+        return replace(self, columns=columns, family=family, people=people)
 
     @property
     def problems(self) -> list[str]:
         """The warehouse synced against may be a small development copy, so these stop the build and not the sync."""
-        settings = self.marking.settings
+        settings, place, counts = self.marking.settings, self.marking.place, self.decision.counts
         if settings.public:
             return []
         problems = settings_problems(self.marking, self.columns, self.family, self.treatments, self.terms)
         if settings.engine != "gan":
+            own = {c.column: counts[c.column] for c in self.columns if c.is_individual and counts}
+            return problems + unit_problems(self.marking, self.decision.repeated, own)
+        problems += source_problems(place, self.columns, counts)
+        if self.family.owner(self.marking.model) or not self.decision.finder:
             return problems
-        owners = MIN_INDIVIDUALS if self.family.owner(self.marking.model) else None
-        return problems + source_problems(self.marking.place, self.columns, self.counts, owners)
+        individuals, rows = self.decision.finder.count, counts[self.columns[0].column].rows
+        whose = individual_key(self.columns, self.people)
+        return problems + floor_problems(place, individuals, rows, whose, is_found=not settings.individual)
 
 
 def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: bool = False) -> list[Path]:
@@ -100,6 +116,7 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
             policy=policy,
             seed=seed,
             family=model.family,
+            people=model.people,
             treatments=model.treatments,
             terms=model.terms,
         )
@@ -109,7 +126,7 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
             _require_metadata(model, [reading.constraint for reading in readings if reading.constraint])
         notes = [f"  {reading.note}." for reading in readings if reading.note]
         refusals = [f"  `dbt build` will refuse this model. {problem}" for problem in model.problems]
-        echo("\n".join(summary(name, model.columns, model.family) + notes + refusals))
+        echo("\n".join(summary(name, model.columns, model.family, model.people) + notes + refusals))
     if moved := changes((folders.seeds / f"{SEED_NAME}.csv").read_text("utf-8-sig"), columns):
         echo("\n".join(moved))
     if duties := sorted({rule.duty for rule in rules} - {""}):
@@ -161,23 +178,18 @@ def _decide_all(
     rules: list[Rule],
     echo: Echo,
 ) -> list[Decided]:
-    tables, evidence = {}, {}
+    tables, contents, decided = {}, {}, {}
     for model in models:
         with _reading(folders, model.name, place_of(model.node)):
-            tables[model.name], evidence[model.name] = _read(warehouse, model, echo)
+            tables[model.name], contents[model.name] = _read(warehouse, model)
     with _reading(folders, "sync", "The related models"):
         references = read_references(tables, warehouse, echo)
-        decided = {m.name: _decide(m, tables[m.name], evidence[m.name], references, tracer, rules) for m in models}
+    for model in models:
+        with _reading(folders, model.name, place_of(model.node)):
+            decided[model.name] = _decide(model, tables, contents[model.name], references, tracer, rules, echo)
+    with _reading(folders, "sync", "The related models"):
         families = Families(tables, {name: own.columns for name, own in decided.items()}, references, warehouse, echo)
-    return [
-        replace(
-            own,
-            columns=families.columns[name],
-            family=families.of(name),
-            treatments={} if own.marking.settings.public else own.treatments,
-        )
-        for name, own in decided.items()
-    ]
+    return [own.within(families) for own in decided.values()]
 
 
 @contextmanager
@@ -189,11 +201,11 @@ def _reading(folders: Folders, step: str, place: str) -> Iterator[None]:
         raise UnderstudyError(f"{place}: its rows cannot be read. Correct its SQL. {details}") from None
 
 
-def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel, echo: Echo) -> tuple[Table, list[Evidence]]:
+def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel) -> tuple[Table, Contents]:
     if not model.is_read:
         types = declared_types(place_of(model.node), {name: own.data_type for name, own in model.node.columns.items()})
         marking = model.marking(list(types))
-        return Table(marking, None, list(types)), blind_evidence(marking, types)
+        return Table(marking, None, list(types)), types
     table = warehouse.sql(f"select * from {model.node.relation_name}")
     names, rows = table.columns, len(table)
     marking = model.marking(names)
@@ -204,24 +216,19 @@ def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel, echo: Echo) 
     ]
     refuse(size_problems(marking.place, rows, len(names)) + reserved)
     cap_memory(warehouse, rows, len(names))
-    # The seed shapes the release, so under differential privacy no value may shape the seed.
-    evidence = (
-        blind_evidence(marking, column_types(table))
-        if marking.settings.engine == "dp_gan"
-        else gather(table, rows, lambda text: echo(f"{model.name}: {text}"))
-    )
-    return Table(marking, model.node.relation_name, names), evidence
+    return Table(marking, model.node.relation_name, names), table
 
 
 def _decide(
     model: MarkedModel,
-    table: Table,
-    evidence: list[Evidence],
+    tables: Mapping[str, Table],
+    contents: Contents,
     references: Sequence[Reference],
     tracer: Tracer,
     rules: list[Rule],
+    echo: Echo,
 ) -> Decided:
-    names = table.names
+    marking, names = tables[model.name].marking, tables[model.name].names
     traced = tracer.columns(model.node) if model.is_read else {}
     described = {
         found: own.description for name, own in model.node.columns.items() if (found := find_column(name, names))
@@ -230,16 +237,11 @@ def _decide(
     declared = Declared(
         keys={key[0] for key in keys if len(key) == 1},
         lineage={name: traced.get(name.lower()) or Lineage(name, description=described[name]) for name in names},
+        references={r.columns: tables[r.parent].marking.settings.public for r in references if r.child == model.name},
     )
-    columns, treatments = decide_with_steps(table.marking, evidence, declared, rules)
+    decision = decide(marking, contents, declared, rules, log=lambda text: echo(f"{model.name}: {text}"))
+    columns, treatments = decision.columns, decision.treatments
     if not model.is_read:
         # No real value is there to treat.
         columns, treatments = [column.model_copy(update={"treated": ""}) for column in columns], {}
-    return Decided(
-        table.marking,
-        columns,
-        treatments,
-        {own.name: own.counts for own in evidence},
-        described,
-        engine_terms(columns, rules),
-    )
+    return Decided(marking, decision, columns, treatments, described, engine_terms(columns, rules))

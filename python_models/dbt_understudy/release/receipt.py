@@ -37,7 +37,7 @@ class Tally(Record):
 
 
 class Receipt(Record):
-    format: Literal[2] = 2
+    format: Literal[2, 3] = 3
     mart: str
     release: str
     released_at: AwareDatetime

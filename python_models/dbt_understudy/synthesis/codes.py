@@ -26,16 +26,23 @@ class CodeSet:
     # A test lists the values, so no other may be drawn.
     is_listed: bool = False
 
-    def leaves_out(self, uncommon: Floats, common: Floats) -> bool:
-        """Whether a sorted run of uncommon values should move to the common ones, and not become a span."""
+    def leaves_out(self, rare: Floats, unlucky: Floats, common: Floats) -> bool:
+        """Whether a run of uncommon values should move to the common ones, and not become a span. Each is sorted.
+
+        The `rare` ones could never appear, and the `unlucky` ones were left out by chance. `common` has the values
+        of the whole column that could appear.
+        """
         if self.is_listed:
             return True
-        if not self.is_closed or not len(common) or len(uncommon) > self.most_moved:
+        if not self.is_closed or not len(common) or len(rare) > self.most_moved:
             return False
-        if common[0] < uncommon[0] < common[-1]:
+        # Several amounts in a row are a range, which would leave a hole.
+        if not self.is_nominal and len(unlucky) and unlucky[0] < unlucky[-1]:
+            return False
+        if not len(rare) or common[0] < rare[0] <= rare[-1] < common[-1]:
             return True
         # Counts have tails, and so do fixed prices with a few large amounts beyond them.
-        return self.is_nominal and bool(uncommon[-1] - uncommon[0] <= common[-1] - common[0])
+        return self.is_nominal and bool(np.ptp(rare[(rare < common[0]) | (rare > common[-1])]) <= np.ptp(common))
 
 
 def find_code_set(axis: Floats, held: Ints, step: float, column: ColumnPolicy) -> CodeSet:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.rarity import can_be_shown, holders
+from dbt_understudy.domain.rarity import coarsest, holders, holders_needed
 from dbt_understudy.domain.values import Floats, Ints, Values, index_values
 from dbt_understudy.synthesis.codec import Codec
 from dbt_understudy.synthesis.codes import CodeSet, find_code_set
@@ -38,26 +38,30 @@ def encode(
     *,
     is_listed: bool = False,
     weights: Floats | None = None,
+    key: int | None = None,
 ) -> Encoded:
+    """`person` has a line for each way of counting holders, or is that one line. A table's columns share a `key`."""
     minimum, codes, on_axis = column.min_individuals, values.codes, len(values.axis)
-    if not can_be_shown(codes, person, on_axis=on_axis, null=values.null, minimum=minimum):
-        values = Values(np.zeros_like(codes), pa.nulls(1, pa.string()), np.empty(0))
-        codes, on_axis, minimum = values.codes, 0, 0
-
-    held = holders(codes, person, len(values.labels))
+    held, key = holders(codes, person, len(values.labels)), int(rng.integers(2**63)) if key is None else key
+    needed = holders_needed(codes, np.atleast_2d(person)[0], len(values.labels), minimum, key)
     step = grid_step(values.axis, column.data_type)
     code_set = (
         CodeSet(is_closed=True, is_listed=True)
         if is_listed
         else find_code_set(values.axis, held[:on_axis], step, column)
     )
-    piece_of = np.full(len(values.labels), -1)
-    pieces, piece_of[:on_axis] = cut_axis(values, person, minimum, step, code_set) if on_axis else ([], piece_of[:0])
+    piece_of, pieces = np.full(len(values.labels), -1), list[Piece]()
+    if on_axis:
+        pieces, piece_of[:on_axis] = cut_axis(values, person, held[:on_axis], needed, minimum, step, code_set)
     ordered = len(pieces)
 
     # Categories, NaN, infinities and NULL are kept if common, commonest first and NULL last.
     labels = on_axis + np.argsort(-held[on_axis : values.null], kind="stable")
-    kept = np.r_[labels, values.null][held[np.r_[labels, values.null]] >= minimum]
+    kept = labels[held[labels] >= needed[labels]]
+    if not ordered and not len(kept):
+        # Nothing can be shown, so every row is NULL.
+        codes, held = np.full_like(codes, values.null), needed
+    kept = np.r_[kept, [values.null] * int(held[values.null] >= needed[values.null])].astype(np.int64)
     piece_of[kept] = ordered + np.arange(len(kept))
     pieces += [Piece(0, 0, code) for code in kept.tolist()]
     has_null = piece_of[values.null] >= 0
@@ -85,7 +89,7 @@ def encode(
         bounds=(pieces[0].low, pieces[ordered - 1].high) if ordered else (0, 0),
         origin=values.origin if ordered else 0,
         is_nominal=code_set.is_nominal,
-        rhythm=fit_rhythm(values.axis[codes[in_span]], person[in_span], minimum, column.data_type, step),
+        rhythm=fit_rhythm(values.axis[codes[in_span]], coarsest(person)[in_span], minimum, column.data_type, step),
     )
     mode = np.r_[codec.piece_mode, codec.modes][piece]
     is_kept = in_span | (np.array([-1 if p.code is None else p.code for p in pieces])[piece] == codes)

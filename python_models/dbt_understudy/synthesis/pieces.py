@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, first_rows, holdings
+from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, coarsest, new_holders
 from dbt_understudy.domain.sql import kind_of
 from dbt_understudy.domain.values import Floats, Ints, Values
 from dbt_understudy.synthesis.codes import CodeSet
@@ -62,17 +62,23 @@ def roundest(low: float, high: float, step: float) -> float:
     return low / 2 + high / 2
 
 
-def cut_axis(values: Values, person: Ints, minimum: int, step: float, code_set: CodeSet) -> tuple[list[Piece], Ints]:
-    """The pieces in order, and the piece of each value on the number line. No pieces if too few hold any."""
-    axis = values.axis
-    placed = values.codes < len(axis)
-    code, holder = holdings(values.codes[placed], person[placed])
-    held = np.bincount(code, minlength=len(axis))
+def cut_axis(
+    values: Values, person: Ints, held: Ints, needed: Ints, minimum: int, step: float, code_set: CodeSet
+) -> tuple[list[Piece], Ints]:
+    """The pieces in order, and the piece of each value on the number line. No pieces if too few hold any.
+
+    `held` and `needed` are the holders that each value has, and that it must have to be kept.
+    """
+    axis, holder = values.axis, coarsest(person)
+    # One row for each holder of each value, in order.
+    rows = np.flatnonzero(values.codes < len(axis))
+    rows = rows[np.unique(values.codes[rows] * (holder.max() + 1) + holder[rows], return_index=True)[1]]
+    code, holder = values.codes[rows], np.atleast_2d(person)[:, rows]
     commonest = np.argsort(-held, kind="stable")[: MAX_CODES if code_set.is_closed else MAX_POINTS]
-    points = np.sort(commonest[held[commonest] >= minimum])
+    points = np.sort(commonest[held[commonest] >= needed[commonest]])
     stride = max(minimum, len(code) // KNOTS_PER_COLUMN)
 
-    common = axis[points]
+    common = axis[held >= minimum] if len(points) else axis[:0]
     pieces: list[Piece] = []
     piece_of = np.full(len(axis), -1)
     for before, after in pairwise([-1, *points.tolist(), len(axis)]):
@@ -80,9 +86,14 @@ def cut_axis(values: Values, person: Ints, minimum: int, step: float, code_set: 
         below = axis[before] if before >= 0 else -np.inf
         above = axis[after] if after < len(axis) else np.inf
         between = axis[before + 1 : after]
-        uncommon = axis[code[run]]
-        described = len(uncommon) >= minimum and not code_set.leaves_out(uncommon, common)
-        if described and (knots := _knots(uncommon, holder[run], (below, above), minimum, stride, step)):
+        uncommon, is_rare = axis[code[run]], held[code[run]] < minimum
+        # A span between two near neighbours holds few values, and shows them as surely as a piece would.
+        described = (
+            len(uncommon)
+            and len(uncommon) >= needed[before + 1]
+            and not code_set.leaves_out(uncommon[is_rare], uncommon[~is_rare], common)
+        )
+        if described and (knots := _knots(uncommon, holder[:, run], (below, above), minimum, stride, step)):
             piece_of[before + 1 : after] = len(pieces) + np.searchsorted(knots[1:-1], between, side="right")
             pieces += [Piece(low, high) for low, high in pairwise(knots)]
         elif len(points):
@@ -98,7 +109,7 @@ def _knots(
     run: Floats, holder: Ints, neighbours: tuple[float, float], minimum: int, stride: int, step: float
 ) -> list[float]:
     """Knots for the sorted uncommon values that lie between two common ones."""
-    firsts = first_rows(holder)
+    firsts = new_holders(holder)
     if len(firsts) < minimum:
         return []
     # A far neighbour, such as a 9999-12-31 sentinel, must not stretch the span out to meet it.
@@ -111,7 +122,7 @@ def _knots(
     if not low_is_near:
         low = roundest(run[firsts[minimum - 1]], run[firsts[2 * minimum - 2]], step)
     if not high_is_near:
-        lasts = first_rows(holder[::-1])
+        lasts = new_holders(holder[:, ::-1])
         high = roundest(run[::-1][lasts[2 * minimum - 2]], run[::-1][lasts[minimum - 1]], step)
     low, high = sorted((float(low), float(high)))
 
@@ -120,7 +131,7 @@ def _knots(
     ranks = np.r_[doubling, np.arange(stride, len(run) - stride + 1, stride), len(run) - doubling]
     starts = ranks[(ranks >= minimum) & (ranks <= len(run) - minimum)] - minimum // 2
     # A window holds `minimum` individuals, however many values each of them has.
-    length = minimum * int(np.bincount(holder).max()) if len(firsts) < len(holder) else minimum
-    windows = ((start, first_rows(holder[start : start + length])) for start in starts)
+    length = minimum * max(int(np.bincount(own).max()) for own in holder) if len(firsts) < len(run) else minimum
+    windows = ((start, new_holders(holder[:, start : start + length])) for start in starts)
     inner = {roundest(run[at], run[at + new[minimum - 1]], step) for at, new in windows if len(new) >= minimum}
     return [low, *sorted(knot for knot in inner if low < knot < high), high]

@@ -13,7 +13,7 @@ from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.synthesis.related.records import Kinship
 
 INDEX = "generator.json"
-FORMAT = 2
+FORMAT = 3
 
 
 def dump(generator: Generator) -> tuple[str, bytes]:

@@ -105,7 +105,10 @@ def new_trial(columns: Sequence[Compared], source: Source, rules: Rules, rng: np
     shuffled = rng.permutation(np.flatnonzero(source.training | source.holdout))
     if source.focus is not None:
         shuffled = shuffled[np.argsort(~source.focus[shuffled], kind="stable")]
-    first = shuffled[first_rows(source.person[shuffled])]
+    # People with many rows come up first, so they are shuffled again. The larger side would otherwise be the busiest.
+    first = rng.permutation(shuffled[first_rows(source.person[shuffled])])
+    if source.focus is not None:
+        first = first[np.argsort(~source.focus[first], kind="stable")]
     sides = [first[part[first]] for part in (source.training, source.holdout)]
     # With few columns most rows stay in the running as a target's nearest, and each then costs far more.
     cost = len(columns) + FEW_COLUMNS_COST // len(columns) ** 2

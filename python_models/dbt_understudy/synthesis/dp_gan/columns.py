@@ -138,7 +138,7 @@ def _first_edges(column: ColumnPolicy, extent: Extent, step: float) -> Floats:
             if kind_of(kind) == "integer" or kind[0:3] == "DEC"
             else 4e18
         )
-        edges = edges.clip(0 if kind[0] in "UT" else -top / step, top / step + 1)
+        edges = edges.clip(0 if kind[0] == "U" or kind == "TIME" else -top / step, top / step + 1)
     low, high = (end / step for end in _ends(extent))
     return np.unique(np.floor(edges.clip(np.ceil(low), np.floor(high) + 1)))
 

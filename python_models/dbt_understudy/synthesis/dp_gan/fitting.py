@@ -6,7 +6,7 @@ import numpy as np
 
 from dbt_understudy.domain.errors import refuse
 from dbt_understudy.domain.extents import Extent
-from dbt_understudy.domain.privacy import Privacy
+from dbt_understudy.domain.privacy import Privacy, unit_of
 from dbt_understudy.domain.progress import Log
 from dbt_understudy.domain.rarity import first_of_each
 from dbt_understudy.domain.scale import sample_rows
@@ -31,7 +31,7 @@ _HOW = {
     CATEGORIES: "Noisy counts. A label that is not declared must pass OpenDP's threshold.",
     NUMBERS: "Three rounds of noisy counts, on public grids.",
     DECIMALS: "Noisy counts of each unit.",
-    TRAINING: f"DP-SGD with Opacus: {STEPS} steps, each on {SAMPLE_RATE:.0%} of the individuals.",
+    TRAINING: f"DP-SGD: {STEPS} steps, each on {SAMPLE_RATE:.0%} of the individuals.",
 }
 
 
@@ -74,6 +74,7 @@ def fit_privately(source: Source, settings: ModelSettings, progress: Log, notify
             epsilon=settings.epsilon,
             delta=settings.delta,
             rows_each=settings.rows_each,
+            unit=unit_of(columns),
             spent=budget.itemised(_HOW, TRAINING),
             rows=round(everyone / source.training_share),
             allowances={c.column: round(min(own.allowance, 1), 3) for c, own in zip(columns, described, strict=True)},

@@ -1,14 +1,12 @@
-"""DP-SGD (Abadi et al. 2016) for the log-linear network. Opacus adds the noise.
+"""DP-SGD (Abadi et al. 2016) for the log-linear network.
 
 A row's gradient for one column is an outer product, so its norm is known without forming it.
 """
 
-import secrets
 from collections.abc import Sequence
 
 import numpy as np
 import torch
-from opacus.optimizers import DPOptimizerFastGradientClipping
 from torch.nn import functional
 
 from dbt_understudy.domain.progress import Log, Progress
@@ -36,19 +34,11 @@ def train(
     cells = torch.from_numpy((modes[order] + np.cumsum([0, *sizes[:-1]])[:, None]).T.copy())
     is_known = torch.from_numpy(modes[order].T >= 0).float()
 
-    pulls, entropy = torch.nn.Parameter(torch.zeros(len(column), len(column))), torch.Generator()
+    pulls = torch.nn.Parameter(torch.zeros(len(column), len(column)))
     clip, batch = CLIP * len(codecs), max(SAMPLE_RATE * total, 1)
     # Where the noise is large beside the batch, smaller steps keep it from building up in the weights.
     rate = min(RATE, MAX_NOISE_STEP * batch / max(noise_multiplier * clip * rows_each, 1e-9))
-    optimiser = DPOptimizerFastGradientClipping(
-        torch.optim.SGD([pulls], lr=rate * rows_each / batch * (1 - MOMENTUM) * 2, momentum=MOMENTUM),
-        noise_multiplier=noise_multiplier,
-        max_grad_norm=clip,
-        expected_batch_size=None,
-        loss_reduction="sum",
-        generator=entropy,
-        secure_mode=True,
-    )
+    optimiser = torch.optim.SGD([pulls], lr=rate * rows_each / batch * (1 - MOMENTUM) * 2, momentum=MOMENTUM)
     slots, rng = _slots(person, rows_each), np.random.default_rng()
     average, progress = torch.zeros_like(pulls), Progress(log, STEPS, "private training steps")
     for step in range(STEPS):
@@ -64,9 +54,8 @@ def train(
             errors = odds * (known / (odds @ member))[:, column] - hot
             sizes_before = (lengths := inputs.square() @ member).cumsum(1) - lengths
             norms = ((errors.square() @ member) * sizes_before).sum(1).clamp(min=0).sqrt()
-            optimiser.zero_grad()
-            pulls.grad = inputs.T @ (errors * (clip / (norms + 1e-4 * clip)).clamp(max=1)[:, None]) * is_earlier
-        entropy.manual_seed(secrets.randbits(63))
+            clipped = inputs.T @ (errors * (clip / (norms + 1e-4 * clip)).clamp(max=1)[:, None]) * is_earlier
+            pulls.grad = with_noise(clipped, clip, noise_multiplier)
         optimiser.step()
         if step >= (1 - AVERAGED) * STEPS:
             average += pulls.detach() * is_earlier / (AVERAGED * STEPS)
@@ -76,6 +65,16 @@ def train(
     network = LogLinear(codecs, weights)
     network.draw(POOL_ROWS, {}, rng, recentre=True)
     return weights | {"odds": network.odds}
+
+
+def with_noise(gradient: torch.Tensor, clip: float, noise_multiplier: float) -> torch.Tensor:
+    """torch would keep 32 bits of a seed, so NumPy draws it, from 128 fresh bits of the operating system's entropy.
+
+    Half the sum of four draws hides the gaps between floating-point numbers (Holohan and Braghin 2021).
+    """
+    rng = np.random.default_rng()
+    noise = sum(rng.standard_normal(gradient.shape, dtype=np.float32) for _ in range(4))
+    return gradient + torch.as_tensor(noise) * (clip * noise_multiplier / 2)
 
 
 def _slots(person: Ints, rows_each: int) -> Ints:

@@ -50,7 +50,10 @@ def fit_generator(
     planner = Planner(rows, source.columns, encoded, kin.fixed)
     rules = planner.plan(source.constraints, person, rng)
     hidden = [*planner.hidden, *kin.fit_others(encoded)]
-    encoded += [encode(index_values(text, column.data_type), person, column, rng) for column, text in hidden]
+    encoded += [
+        encode(index_values(text, column.data_type), source.holders_of(column)[:, kin.rows], column, rng)
+        for column, text in hidden
+    ]
     columns = [*source.columns, *(column for column, _ in hidden)]
     blueprint, encoded = draw_up(columns, encoded, kin.features(columns, encoded), person, rng)
     blueprint = blueprint.model_copy(
@@ -88,7 +91,7 @@ def _encode(source: Source, places: Ints, rng: np.random.Generator, notify: Log)
     # A key that points nowhere counts as absent.
     found = {name: own.row >= 0 for own in reversed(source.parents) for name in own.reference.columns}
     encoded, weights = [], source.whole.weights[places] if source.whole else None
-    noticed: dict[str, list[str]] = {}
+    noticed, key = dict[str, list[str]](), int(rng.integers(2**63))
     for column in source.columns:
         text, data_type = source.rows[column.column].take(places), column.scale_type
         had_values = text.null_count < len(text)
@@ -97,9 +100,8 @@ def _encode(source: Source, places: Ints, rng: np.random.Generator, notify: Log)
             text = pc.if_else(pc.and_(present, column.is_replaced), "present", pa.scalar(None, pa.string()))
             text, data_type = pa.chunked_array(text if isinstance(text, pa.ChunkedArray) else [text]), "VARCHAR"
         values = index_values(text, data_type)
-        encoded.append(
-            encode(values, source.person[places], column, rng, is_listed=column.column in listed, weights=weights)
-        )
+        person, is_listed = source.holders_of(column)[:, places], column.column in listed
+        encoded.append(encode(values, person, column, rng, is_listed=is_listed, weights=weights, key=key))
         if notice := _notice(column, encoded[-1].codec, had_values):
             noticed.setdefault(notice, []).append(column.column)
     for notice, names in noticed.items():
@@ -135,13 +137,15 @@ def _stand_ins(source: Source, steady: Collection[str], rng: np.random.Generator
 
 def _notice(column: ColumnPolicy, codec: Codec, had_values: bool) -> str | None:
     """What the user should know that protection did to a column."""
+    holders = f"groups by {column.counted_by}" if column.counted_by else "individuals"
     if had_values and column.treatment == "withhold":
         return "will be NULL: nested, JSON and binary values are never passed through."
     if had_values and codec.is_empty:
-        return f"will be NULL: too few individuals hold its values (level {column.sensitivity})."
+        way_out = " If those are not people, give that column `identifies: thing`." * bool(column.counted_by)
+        return f"will be NULL: too few {holders} hold its values (level {column.sensitivity}).{way_out}"
     if (share := codec.rare_rows / (codec.rare_rows + sum(codec.rows))) >= 0.05:
         return (
-            f"has a value held by fewer than {column.min_individuals} individuals in {share:.0%} of rows; "
+            f"has a value held by too few {holders} (level {column.sensitivity}) in {share:.0%} of rows; "
             "those are redrawn from its common values."
         )
     return None

@@ -53,7 +53,7 @@ def encode_parent(parent: Parent, rng: np.random.Generator) -> list[Feature]:
     real, features = parent.real, []
     for column in (column for column in real.columns if column.treatment == "synthesise"):
         values = index_values(real.rows[column.column].filter(real.training), column.scale_type)
-        encoded = encode(values, real.person[real.training], column, rng)
+        encoded = encode(values, real.holders_of(column)[:, real.training], column, rng)
         if encoded.codec.modes > 1:
             named = helper_column(PARENT + column.column, column, column.data_type)
             features.append(Feature(named, encoded, np.arange(len(encoded.modes))))

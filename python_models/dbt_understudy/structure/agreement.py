@@ -1,0 +1,50 @@
+"""Whether rows that share a key share other values too, beyond what chance gives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dbt_understudy.domain.values import Floats, Ints
+from dbt_understudy.structure.sample import ABSENT, Sample
+
+# Each value gives its first pair before any gives a second, so that a few large clusters do not decide.
+MAX_PAIRS, MAX_PAIRS_EACH = 600, 30
+# An agreement counts when this many pairs show it, and chance would give it less than once in e to this power.
+MIN_AGREEING, MIN_SURPRISE = 5, 12
+EVERY_COLUMN = slice(None)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    first: Ints
+    second: Ints
+
+    def agreement(self, sample: Sample, columns: slice | Ints = EVERY_COLUMN) -> Floats:
+        """For each column: Cohen's kappa, from 0 for chance to 1 for always. It is 0 where the pairs are too few."""
+        first, second = (
+            sample.ranks[rows, columns] if isinstance(columns, slice) else sample.ranks[np.ix_(rows, columns)]
+            for rows in (self.first, self.second)
+        )
+        same = first == second
+        # Two zeros, or two rows of "none", say nothing.
+        telling = (np.minimum(first, second) != ABSENT) & ~(same & (first == sample.commonest[columns]))
+        trials, agreeing = telling.sum(0), (same & telling).sum(0)
+        share, chance = (np.clip(own, 1e-9, 1 - 1e-9) for own in (agreeing / trials.clip(1), sample.chance[columns]))
+        surprise = trials * (share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance)))
+        is_sure = (share > chance) & (agreeing >= MIN_AGREEING) & (surprise >= MIN_SURPRISE)
+        return np.asarray(np.where(is_sure, (share - chance) / (1 - chance), 0))
+
+
+def pair_up(key: Ints, most: int = MAX_PAIRS) -> tuple[Pairs, Pairs]:
+    """Pairs of rows that share the key and, as a control, pairs whose keys are neighbours."""
+    rows = np.flatnonzero(key != ABSENT)
+    # One sort of plain numbers is several times quicker than a stable sort of their places.
+    ranked, rows = np.divmod(np.sort(key[rows] * len(key) + rows), len(key))
+    is_same = ranked[1:] == ranked[:-1]
+    places = np.arange(len(is_same))
+    turn = places - np.maximum.accumulate(np.where(is_same, -1, places))
+    sharing, apart = np.flatnonzero(is_same & (turn <= MAX_PAIRS_EACH)), np.flatnonzero(~is_same)
+    if len(sharing) > most:
+        sharing = sharing[np.argpartition(turn[sharing] * len(key) + rows[sharing], most)[:most]]
+    apart = apart[:: len(apart) // most + 1]
+    return Pairs(rows[sharing], rows[sharing + 1]), Pairs(rows[apart], rows[apart + 1])
