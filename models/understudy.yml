@@ -30,6 +30,7 @@ models:
   - name: understudy_salt
     description: The key of the `pseudonym`, noise and `swap` macros, derived from the project secret. Keep it private.
     config:
+      pre_hook: "{{ understudy.require_private_schema() }}"
       materialized: table
       schema: understudy_private
       contract: {enforced: false}

@@ -11,4 +11,4 @@ select
     content ->> 'policy' as policy_hash,
     content ->> 'rows_fingerprint' as rows_fingerprint,
     content ->> 'id' as invocation_id
-from read_text({{ understudy.project_path(".understudy/ledger/*.json") }})
+from read_text({{ understudy.project_path("ledger/*.json", understudy.state_folder()) }})

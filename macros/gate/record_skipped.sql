@@ -6,13 +6,13 @@
     {% for result in results if execute and result.status == "skipped" and "understudy" in result.node.tags and result.node.name.endswith("__plan") %}
         {% set name = result.node.name[:-6] %}
         {# With no entry there is no release to go stale, and perhaps no folder to write in. #}
-        {% set earlier = "select file from glob(" ~ understudy.project_path(".understudy/ledger/" ~ name ~ ".*.json") ~ ") limit 1" %}
+        {% set earlier = "select file from glob(" ~ understudy.project_path("ledger/" ~ name ~ ".*.json", understudy.state_folder()) ~ ") limit 1" %}
         {% if run_query(earlier).rows %}
             {% set settings = understudy.graph_node(name).config.meta.get("understudy") %}
             {% set targets = settings.get("export_targets") if settings is mapping else none %}
             copy (
                 select
-                    1 as format,
+                    2 as format,
                     '{{ invocation_id }}' as id,
                     {{ understudy.text_literal(name) }} as model,
                     '{{ run_started_at.isoformat() }}' as "at",
@@ -20,7 +20,7 @@
                     'a model or test upstream of it failed.' as reason,
                     {{ understudy.text_literal(target.name) }} as target,
                     {{ targets is not sequence or target.name in targets }} as exports
-            ) to {{ understudy.text_literal(invocation_args_dict.project_dir ~ "/.understudy/ledger/" ~ name ~ "." ~ invocation_id ~ ".json") }}
+            ) to {{ understudy.text_literal(understudy.state_folder() ~ "/ledger/" ~ name ~ "." ~ invocation_id ~ ".json") }}
             (format json, use_tmp_file true);
         {% endif %}
     {% endfor %}

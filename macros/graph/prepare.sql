@@ -5,6 +5,7 @@
 #}
 {% macro prepare(name, individual=none, owner=none, is_key=false, block=none, groups=[]) %}
     {{ understudy.require_whole_rows() }}
+    {{ understudy.require_private_schema() }}
     {% set plan = ref(name ~ "__plan") %}
     {% set parent = ref(owner ~ "__prepared") if owner else none %}
     {% do ref("understudy_salt") %}

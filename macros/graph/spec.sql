@@ -1,10 +1,12 @@
 {# One row that carries config to the Python models, which cannot see `meta` themselves. #}
 {% macro spec(name, has_source=true) %}
     {{ understudy.require_whole_rows() }}
+    {{ understudy.require_private_schema() }}
     {# The tables that hold synthetic rows or could restore them, for `understudy revoke` to drop. #}
     {% set tables = [] %}
     {% for table in ["synthetic_" ~ name, name ~ "__candidate", name ~ "__audit", name ~ "__export"] if execute %}
-        {% do tables.append([understudy.graph_node(table).schema, understudy.graph_node(table).alias]) %}
+        {% set found = understudy.graph_node(table) %}
+        {% do tables.append([found.database, found.schema, found.alias]) %}
     {% endfor %}
     {# These can differ from one moment to the next, so they stay out of the fingerprint. #}
     {% set rendered = {"coarsenings": []} %}

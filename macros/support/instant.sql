@@ -9,7 +9,7 @@
         when 'plain' then try_cast({{ column }} as timestamp)
         when 'compact' then try_strptime({{ digits }} || substr('00000101000000', length({{ digits }}) + 1), '%Y%m%d%H%M%S')
         when 'epoch' then try(make_timestamp(round({{ digits }}::double * {{ understudy.epoch_unit(digits) }})::bigint))
-        else coalesce(try_cast({{ digits }} as timestamp), try_strptime({{ digits }}, '%Y-%m'))
+        when 'iso' then coalesce(try_cast({{ digits }} as timestamp), try_strptime({{ digits }}, '%Y-%m'))
     end)
 {%- endmacro %}
 
@@ -30,6 +30,7 @@
         when typeof({{ column }}) = 'DATE' or starts_with(typeof({{ column }}), 'TIMESTAMP') then 'plain'
         when regexp_full_match({{ understudy.digits(column) }}, '(18|19|20)([0-9]{2}|[0-9]{4}|[0-9]{6}|[0-9]{12})') then 'compact'
         when regexp_full_match({{ understudy.digits(column) }}, '[0-9]{9,10}([0-9]{3}){0,3}') then 'epoch'
+        when regexp_matches({{ understudy.digits(column) }}, '^[0-9]{4}[^0-9]') then 'iso'
     end
 {%- endmacro %}
 

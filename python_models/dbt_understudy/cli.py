@@ -20,6 +20,8 @@ project_dir = click.option(
     envvar="DBT_PROJECT_DIR",
     help="As for dbt.",
 )
+profiles_dir = click.option("--profiles-dir", type=click.Path(file_okay=False, path_type=Path), help="As for dbt.")
+dbt_target = click.option("--target", help="As for dbt.")
 
 
 class BadInput(click.ClickException):
@@ -85,8 +87,8 @@ def init(
 @main.command()
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a sync would change anything.")
 @project_dir
-@click.option("--profiles-dir", type=click.Path(file_okay=False, path_type=Path), help="As for dbt.")
-@click.option("--target", help="As for dbt.")
+@profiles_dir
+@dbt_target
 @click.option("--vars", "variables", default="{}", help="As for dbt.")
 def sync(check: bool, project_dir: Path, profiles_dir: Path | None, target: str | None, variables: str) -> None:
     """Write the seed, thin models and contracts for the marked models."""
@@ -185,13 +187,32 @@ def status(project_dir: Path, as_json: bool) -> None:
 @click.option("--release", metavar="ID", help="An earlier release.  [default: the last one]")
 @click.option("--reason", default="", help="Kept in the ledger, and not published.")
 @project_dir
-def revoke(mart: str, release: str | None, reason: str, project_dir: Path) -> None:
+@profiles_dir
+@dbt_target
+def revoke(
+    mart: str, release: str | None, reason: str, project_dir: Path, profiles_dir: Path | None, target: str | None
+) -> None:
     """Withdraw a release for good, from release/ and the warehouse."""
-    from dbt_understudy.project.folders import Folders
-    from dbt_understudy.release.withdraw import revoke as revoked
+    from dbt_understudy.project.dbt_runner import DbtOptions
+    from dbt_understudy.project.revoking import revoke_mart
+    from dbt_understudy.release.committed import COMMITTED
 
-    entry = revoked(Folders.of(project_dir), mart, release, reason)
-    click.echo(f"Revoked release {entry.release}. Send release/revoked.json to everyone who has a copy.")
+    entry = revoke_mart(project_dir, DbtOptions(profiles_dir, target), mart, release, reason)
+    click.echo(
+        f"Revoked release {entry.release}. Commit {COMMITTED}, and send release/revoked.json to all who have a copy."
+    )
+
+
+@main.command("new-history")
+@project_dir
+def new_history(project_dir: Path) -> None:
+    """Count the privacy budget in this machine's ledger, forgetting what was spent elsewhere."""
+    from dbt_understudy.project.folders import Folders
+    from dbt_understudy.release.budget_ledger import start_history
+    from dbt_understudy.release.committed import COMMITTED
+
+    start_history(Folders.of(project_dir))
+    click.echo(f"Only this ledger counts from now on. What other releases gave away still adds up. Commit {COMMITTED}.")
 
 
 def _rules(policies: Sequence[str]) -> list["Rule"]:
@@ -200,6 +221,6 @@ def _rules(policies: Sequence[str]) -> list["Rule"]:
     from dbt_understudy.policy.files import find_policy
     from dbt_understudy.policy.rulebook import load_rules
 
-    in_project = Path("dbt_project.yml").exists() and Path(".understudy").is_dir()
+    in_project = Path("dbt_project.yml").exists() and Layout(Path.cwd()).state.is_dir()
     cache = Layout(Path.cwd()).policy_cache if in_project else user_cache_path("dbt-understudy")
     return load_rules([find_policy(policy) for policy in policies], cache)

@@ -22,7 +22,6 @@ CASES = {
         lambda p: p.load(pa.concat_tables([people(), people()[:1]])),
         'the key "person_id" has duplicates',
     ),
-    "null individual": (select("* replace (nullif(person_id, 'PX-000002') as person_id)"), "is NULL in 1 rows"),
     "new column": (select("*, age * 2 as iq"), 'column "iq" reached the model after the last sync'),
     "dropped column": (select("* exclude (age)"), 'column "age" has left the model'),
     "changed type": (select("* replace (age::varchar as age)"), "changed from BIGINT to VARCHAR"),

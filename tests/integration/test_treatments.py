@@ -16,7 +16,22 @@ CASES = [
     ("band('x', [65, 0, 18])", "-4, 18, 64, 90, null", ["0", "18", "18", "65", None]),
     ("grid('x', 0.25)", "1.13::double, -0.1", ["1.25", "0.0"]),
     ("date_part('x', 'quarter')", "date '2024-05-17', null", ["2024-04-01", None]),
-    ("date_part('x', 'year')", "'2024-05-17', '17/05/2024'", ["2024-01-01", None]),
+    ("date_part('x', 'year')", "'2024-05-17', '17/05/2024'", ["2024-01-01", "2024-01-01"]),
+    ("date_part('x', 'month')", "'2024-05-17', '17/05/2024', '20240517'", ["2024-05-01", None, "20240501"]),
+    (
+        "date_part('x', 'year')",
+        "'04Nov2020', '2026-02', 'May 3, 1999', '3/5/24'",
+        ["2020-01-01", "2026-01-01", "1999-01-01", None],
+    ),
+    (
+        "date_part('x', 'year')",
+        "20240517, 202405, 2024, 20240517101500, 45000",
+        ["20240101", "202401", "2024", "20240101000000", None],
+    ),
+    ("date_part('x', 'year')", "1715940000::double, 1715940000123", ["1704067200.0", "1704067200000.0"]),
+    ("prefix('x', 3, [5, 9], ['036'])", "36011234, 21391234, 3601, 941101234", ["0", "21000000", "0", "941000000"]),
+    ("coded_text('x', 90, true)", "'93', '45', '85-94 years', 'ninety-one'", ["90", "45", "90", None]),
+    ("max_age('x', 90)", "1901, 1999", [str(datetime.date.today().year - 90), "1999"]),
     ("prefix('x', 3, 5, ['036'])", "'02139-4307', '2139', '03601', 'SW1A 1AA'", ["021", "021", "000", "SW1"]),
     ("prefix('x', 3, 5)", "2139, 94110", ["2100", "94100"]),
     ("""hierarchy('x', {"Scot's": ['Perth', "St Mary's"]})""", "'St Mary''s', 'Hull', null", ["Scot's", "other", None]),
@@ -75,7 +90,7 @@ def test_hipaa_generalises_dates_zip_codes_and_ages_and_meta_adds_more(tmp_path)
         weight={"treat": {"add_noise": 1, "microaggregate": 5}},
     )
     project.understudy("init --policy hipaa").ok()
-    assert "joined (cut to the year)" in project.understudy("sync").ok().output
+    assert "joined (cut to the year, no more than 90 years ago)" in project.understudy("sync").ok().output
     project.dbt("build").ok()
     shown = (
         "select max(age), max(dayofyear(joined)), list_sort(list(distinct zip)), "

@@ -20,8 +20,16 @@ def earlier(tmp_path):
 
 def test_an_upgrade_keeps_the_revocation_and_spends_no_more_privacy(earlier):
     earlier.understudy("sync").ok()
+    assert [own["model"] for own in json.loads(earlier.read("understudy_history.json"))["revoked"]] == ["leavers"]
     result = earlier.dbt("build").refused("leavers__audit fails drawn_by_generator", "was revoked")
     assert "panel: data and policy are unchanged, so the generator is reused" in result.output
     status = json.loads(earlier.understudy("status --json").ok().output)
     assert [mart["state"] for mart in status["marts"]] == ["blocked", "current", "current"]
     assert status["spent"][""]["epsilon"] == 3
+
+
+def test_a_release_whose_entry_names_no_databases_is_still_revoked(earlier):
+    earlier.understudy("sync").ok()
+    earlier.sql("create table synthetic_people as select 1")
+    earlier.understudy("revoke people").ok()
+    assert earlier.sql("from duckdb_tables() where table_name = 'synthetic_people'") == []

@@ -47,8 +47,8 @@ def typed(source, rows):
     return as_typed(connect(), rows, types_of(source.columns))
 
 
-def sampled(table, rules, rows=SIZE):
-    source = replace(make_source(table), constraints=[reading.constraint for reading in rules])
+def sampled(table, rules, rows=SIZE, **policy):
+    source = replace(make_source(table, **policy), constraints=[reading.constraint for reading in rules])
     generator = fit_generator(source, np.random.default_rng(0), print, print)
     return source, pa.Table.from_batches(generator.sample(rows, np.random.default_rng(0)))
 
@@ -62,7 +62,9 @@ def test_rules_that_share_columns_all_hold_and_keep_the_nulls():
         ("unique_combination_of_columns", {"combination_of_columns": ["shop", "week"]}),
         checks=["high > mid", "high - low >= 400", "email is not null or low is null"],
     )
-    source, rows = sampled(TABLE, rules, 1000)
+    # Each shop and week has too few holders to be sure of appearing at `high`.
+    lowered = {name: {"sensitivity": "medium", "reason": "Shared"} for name in ("shop", "week")}
+    source, rows = sampled(TABLE, rules, 1000, overrides=lowered)
     assert [finding.status for finding in constraints_hold(source, typed(source, rows))] == ["pass"]
     assert set(rows["grade"].to_pylist()) == {"1", "2", "5"}
     assert len(rows) > 980

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import ValidationError
+
 from dbt_understudy.domain.columns import ColumnPolicy, Record
 from dbt_understudy.domain.digests import digest
 from dbt_understudy.domain.files import write_whole
@@ -29,8 +31,11 @@ def write_last_audit(
 
 
 def read_last_audit(layout: Layout, model: str) -> LastAudit | None:
-    path = _path(layout, model)
-    return LastAudit.model_validate_json(path.read_bytes()) if path.exists() else None
+    """None where it is missing or damaged. The next build writes it again."""
+    try:
+        return LastAudit.model_validate_json(_path(layout, model).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
 
 
 def _path(layout: Layout, model: str) -> Path:

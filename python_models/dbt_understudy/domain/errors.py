@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from traceback import format_exception
-
-from dbt_understudy.domain.layout import Layout
 
 
 class UnderstudyError(Exception):
@@ -30,10 +27,3 @@ def refuse(problems: list[str]) -> None:
     if problems:
         rest = [f"... and {len(problems) - 20} more."] if len(problems) > 20 else []
         raise UnderstudyError("\n".join(problems[:20] + rest))
-
-
-def keep_private(layout: Layout, step: str, error: BaseException) -> str:
-    """Saves an error from other code, whose text may quote real values, and says where it is."""
-    path = layout.private("errors", f"{step}.txt")
-    path.write_text("".join(format_exception(error)))
-    return f"The details may quote real data, so they are in {path.relative_to(layout.root)} and not in this log."

@@ -37,7 +37,8 @@ def load_secret(layout: Layout) -> Secret:
     if VARIABLE in os.environ:
         value, place = os.environ[VARIABLE], VARIABLE
     else:
-        path, place = layout.private("secret"), ".understudy/secret"
+        path = layout.private("secret")
+        place = layout.shown(path)
         with FileLock(layout.private("secret.lock")):
             if not path.exists():
                 write_whole(path, f"{secrets.token_hex(32)}\n".encode())

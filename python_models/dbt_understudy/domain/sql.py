@@ -135,14 +135,6 @@ def scalar(rows: duckdb.DuckDBPyRelation, aggregate: str) -> Any:
     return rows.aggregate(aggregate).fetchall()[0][0]
 
 
-def warehouse_path(connection: duckdb.DuckDBPyConnection) -> Path | None:
-    """None for a warehouse that is not a file."""
-    [(path,)] = connection.sql(
-        "select path from duckdb_databases() where database_name = current_database()"
-    ).fetchall()
-    return Path(path).resolve() if path else None
-
-
 def as_typed(
     connection: duckdb.DuckDBPyConnection, text: pa.Table, types: Mapping[str, str]
 ) -> duckdb.DuckDBPyRelation:

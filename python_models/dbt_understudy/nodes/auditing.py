@@ -23,7 +23,8 @@ from dbt_understudy.nodes.planning import Plan
 from dbt_understudy.nodes.runtime import ALONE, Relation, Relatives, Session, log, node, project, record
 from dbt_understudy.nodes.staging import staged_candidate
 from dbt_understudy.release import history
-from dbt_understudy.release.ledger import Entry, Keys, Ledger
+from dbt_understudy.release.committed import Revocation
+from dbt_understudy.release.ledger import Keys, Ledger
 from dbt_understudy.release.receipt import versions
 from dbt_understudy.report.page import Stamp, render
 from dbt_understudy.synthesis.generator import Generator
@@ -163,7 +164,7 @@ def _provenance(is_own: bool) -> Finding:
     return judge(ORIGIN, None, "foreign_candidates", counted(int(not is_own)), 0, figure=figure, fix=fix)
 
 
-def _revocation(entry: Entry | None) -> Finding:
+def _revocation(entry: Revocation | None) -> Finding:
     figure = (
         f"release {entry.release}, from this generator, was revoked on {entry.at:%Y-%m-%d}"
         if entry

@@ -27,6 +27,7 @@ from dbt_understudy.nodes.runtime import (
 )
 from dbt_understudy.policy.seed import read_seed
 from dbt_understudy.release import history
+from dbt_understudy.release.budget_ledger import require_history
 from dbt_understudy.release.bundle import copy_bundle, intact_receipt, write_bundle
 from dbt_understudy.release.database import DATABASE
 from dbt_understudy.release.ledger import Ledger
@@ -99,6 +100,7 @@ def _publish(family: Mapping[str, Cleared]) -> None:
             if Ledger(project()).revocation(name, own.dossier.rows_fingerprint, own.details.keys):
                 raise UnderstudyError(f"{mart_name(name)}: these rows were revoked after their audit. Run `dbt build`.")
             if own.details.cost:
+                require_history(project(), own.plan.place)
                 Ledger(project()).require_budget(own.plan.place, own.details.cost, own.plan.epsilon_budget)
                 record(name, cost=own.details.cost)
         changes = {name: _change(own) for name, own in family.items()}

@@ -14,22 +14,24 @@ from dbt_understudy.domain.compatibility import settings_problems, unit_problems
 from dbt_understudy.domain.constraints import Constraint
 from dbt_understudy.domain.declarations import read_declarations
 from dbt_understudy.domain.digests import folder_digest
-from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
+from dbt_understudy.domain.errors import UnderstudyError, refuse
 from dbt_understudy.domain.extents import Extent, read_extents
 from dbt_understudy.domain.family import Family
 from dbt_understudy.domain.files import holds
-from dbt_understudy.domain.layout import LIBRARY, Layout
+from dbt_understudy.domain.layout import LIBRARY, Layout, mart_name
 from dbt_understudy.domain.people import People
 from dbt_understudy.domain.scale import cap_memory, chunk_rows
 from dbt_understudy.domain.secret import load_secret
 from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, find_column, parse, parse_marking
 from dbt_understudy.domain.source import Counts, size_problems, target_problems, types_of
-from dbt_understudy.domain.sql import published_type, quote, rows_checksum, rows_fingerprint, warehouse_path
+from dbt_understudy.domain.sql import published_type, quote, rows_checksum, rows_fingerprint
 from dbt_understudy.domain.treatments import Step
 from dbt_understudy.nodes.runtime import Relation, Session, log, node, one_row, only_row, project, record
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
+from dbt_understudy.release.budget_ledger import require_history
+from dbt_understudy.release.homes import homes_of
 from dbt_understudy.release.ledger import Home, Ledger
 from dbt_understudy.release.signing import signing_key
 
@@ -60,7 +62,7 @@ class Plan(Record):
     descriptions: dict[str, str]
     seed_path: str
     target: str
-    home: Home | None
+    homes: list[Home]
     started: datetime
 
     @classmethod
@@ -86,7 +88,7 @@ class Plan(Record):
             "target": self.target,
             "exports": self.exports,
             "policy": self.policy,
-            "home": self.home,
+            "homes": self.homes,
             "family": self.family.members,
         }
 
@@ -162,14 +164,12 @@ def plan(session: Session, spec: Relation) -> Relation:
         },
         seed_path=declared["seed_path"],
         target=row["target"],
-        home=_home(layout, session, json.loads(row["tables"])),
+        homes=homes_of(layout, session, json.loads(row["tables"])),
         started=datetime.now(UTC),
     )
     record(checked.model, **checked.ledger_facts)
     if checked.exports:
-        # Either would stop the export, so they stop the build before it trains.
-        Ledger(layout).live(checked.model)
-        signing_key()
+        _require_exportable(layout, checked)
     # What the `kept_table` materialization goes by. A related table's child may be tall, even where it is not.
     secret, stamped = load_secret(layout), checked.model_dump(mode="json", exclude={"started"})
     is_tall = max(rows, source_rows) > chunk_rows(len(types)) or synced.family.is_joined(marking.model)
@@ -190,13 +190,15 @@ def salt(session: Session) -> Relation:
     return one_row(session, _understudy_salt=load_secret(project()).derive("salt"))
 
 
-def _home(layout: Layout, session: Session, tables: list[tuple[str, str]]) -> Home | None:
-    path = warehouse_path(session)
-    if path is None:
-        return None
-    return Home(
-        warehouse=str(path.relative_to(layout.root) if path.is_relative_to(layout.root) else path), tables=tables
-    )
+def _require_exportable(layout: Layout, checked: Plan) -> None:
+    """Any of these would stop the export, so they stop the build before it trains."""
+    ledger, mart = Ledger(layout), mart_name(checked.model)
+    live = ledger.live(checked.model)
+    if live and ledger.revocation(checked.model, live.rows_fingerprint or ""):
+        raise UnderstudyError(f"release/{mart}: it is revoked, and is still here. Run `understudy revoke {mart}`.")
+    if checked.settings.epsilon:
+        require_history(layout, checked.place)
+    signing_key()
 
 
 def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], loaded: list[dict[str, str]]) -> Synced:
@@ -253,5 +255,5 @@ def _read_once(layout: Layout, marking: Marking, source: Relation, held: str) ->
         refuse(size_problems(marking.place, rows, len(source.columns), held))
         return rows, rows_checksum(source)
     except duckdb.Error as error:
-        details = keep_private(layout, marking.model, error)
+        details = layout.keep_private(marking.model, error)
         raise UnderstudyError(f"{marking.place}: the model's rows cannot be read. Correct its SQL. {details}") from None

@@ -12,7 +12,7 @@ from dbt.adapters.events.logging import AdapterLogger
 from dbt.flags import get_flags
 from dbt_common.invocation import get_invocation_id
 
-from dbt_understudy.domain.errors import UnderstudyError, keep_private
+from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.layout import Layout
 from dbt_understudy.release.ledger import Ledger
 
@@ -70,7 +70,7 @@ def node(function: Callable[Concatenate[Session, P], Relation]) -> Callable[Conc
             message = str(error)
         except Exception as error:
             step = function.__name__
-            message = f"The {step} step stopped with {type(error).__name__}. {keep_private(project(), step, error)}"
+            message = f"The {step} step stopped with {type(error).__name__}. {project().keep_private(step, error)}"
         if args:
             _record_failure(args[0], message)
         raise Refusal(message)

@@ -43,9 +43,11 @@ def _meaning(column: Evidence, ruling: Ruling) -> Meaning:
     # Two members of staff are too few for their ids to be replaced, and are people all the same.
     if not ruling.is_cleared and name.endswith("id") and "other_person_id" in matching("names", name):
         return "other_person"
-    if category in _PLACES or is_named_as("place", name):
+    is_place_code = category == "record_id" and basis == "name" and ruling.found.also & set(_PLACES)
+    if category in _PLACES or is_place_code or is_named_as("place", name):
         return "place"
-    if is_named_as("thing", name):
+    # `items` and `total_orders` are counts.
+    if is_named_as("thing", name) and not (name.endswith("s") and column.data_type != "VARCHAR"):
         return "thing"
     if ruling.role == "identifier":
         return "unknown" if basis in ("values", "individual") else "code"

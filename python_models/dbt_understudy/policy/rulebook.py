@@ -1,9 +1,10 @@
 """Loads the rules of packs and documents. A document is parsed once for each content."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from dbt_understudy.domain.digests import digest, file_digest, folder_digest
 from dbt_understudy.domain.errors import UnderstudyError, refuse
@@ -48,7 +49,8 @@ def _clauses(path: Path, cache: Path) -> list[Clause]:
         [file_digest(path), path.suffix.lower(), folder_digest(Path(__file__).parent), built_in("triggers.yml")]
     )
     stored = cache / f"{key}.json"
-    if stored.exists():
+    # A damaged file is made again.
+    with suppress(FileNotFoundError, ValidationError):
         return _CLAUSES.validate_json(stored.read_bytes())
     # Only a document needs the readers and spaCy.
     from dbt_understudy.policy.documents.read import read_document

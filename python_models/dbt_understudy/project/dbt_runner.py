@@ -15,7 +15,7 @@ from dbt.config.runtime import load_profile
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from dbt_understudy.domain.errors import UnderstudyError, keep_private
+from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.layout import Layout
 
 
@@ -27,7 +27,7 @@ class DbtOptions:
 
 
 class Dbt:
-    """Its artefacts and logs go to `.understudy/`, so the user's own `target/` is left as it was."""
+    """Its artefacts and logs go to the state's folder, so the user's own `target/` is left as it was."""
 
     def __init__(self, layout: Layout, options: DbtOptions) -> None:
         self._layout, self._root = layout, layout.root
@@ -60,9 +60,10 @@ class Dbt:
         kinds = [part for kind in ("model", "seed", "snapshot") for part in ("--resource-type", kind)]
         outcome = self._invoke(dbtRunner(), "build", *kinds, "--select", *(f"+{model}" for model in models))
         if failed := [result.node.original_file_path for result in outcome.result if result.status == "error"]:
+            logs = self._layout.shown(self._layout.private("sync", "logs"))
             raise UnderstudyError(
                 f"{', '.join(failed)}: dbt could not build this. Correct it and sync again. "
-                "dbt's error may quote real data, so it is in .understudy/sync/logs/dbt.log."
+                f"dbt's error may quote real data, so it is in {logs}/dbt.log."
             )
 
     def compile(self, models: Sequence[str]) -> None:
@@ -98,7 +99,7 @@ class Dbt:
         if outcome.exception:
             # Past parsing, a model's own queries run, and their errors can quote real values.
             details = (
-                outcome.exception if command[0] == "parse" else keep_private(self._layout, "sync", outcome.exception)
+                outcome.exception if command[0] == "parse" else self._layout.keep_private("sync", outcome.exception)
             )
             raise UnderstudyError(f"`dbt {command[0]}` failed. Correct this and sync again.\n{details}")
         return outcome

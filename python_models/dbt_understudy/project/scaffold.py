@@ -10,6 +10,7 @@ from pathlib import Path
 import duckdb
 
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean, refuse
+from dbt_understudy.domain.layout import Layout
 from dbt_understudy.domain.scale import cap_memory
 from dbt_understudy.domain.sql import column_types, connect, glob_literal
 from dbt_understudy.project.dbt_runner import DbtOptions
@@ -81,10 +82,13 @@ def make_project(
 
         # These remember the temporary folder's path.
         (draft / WAREHOUSE).unlink()
-        shutil.rmtree(draft / ".understudy" / "sync")
+        shutil.rmtree((state := Layout(draft).state) / "sync")
         directory.mkdir(parents=True, exist_ok=True)
         ignored = (draft / ".gitignore").read_text().splitlines()
         ignore(directory, [*ignored, "/data/", "/target/", "/logs/", "/dbt_packages/", ".user.yml"])
+        if state.resolve().is_relative_to(draft.resolve()):
+            Layout(directory).state.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(state, Layout(directory).state)
         for name in _MADE:
             if (draft / name).exists():
                 shutil.move(draft / name, directory / name)

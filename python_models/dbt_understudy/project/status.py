@@ -56,7 +56,7 @@ def _status(folders: Folders, model: str, columns: Sequence[ColumnPolicy], polic
         if e.exports and not (live and e.outcome == "revoked" and e.rows_fingerprint != live.rows_fingerprint)
     ]
     last = relevant[-1] if relevant else None
-    report = f" See .understudy/reports/{model}.html."
+    report = f" See {folders.shown(folders.state)}/reports/{model}.html."
     if last and last.outcome in ("started", "passed"):
         stopped = (e for name in last.family for e in ledger.entries(name) if e.id == last.id)
         if other := next((e.model for e in stopped if e.outcome in ("blocked", "failed")), None):
@@ -89,6 +89,8 @@ def _why_stale(folders: Folders, live: Entry, last: Entry, columns: Sequence[Col
     receipt = intact_receipt(folders.release / mart_name(live.model))
     if receipt is None:
         return "Its files were altered. Run `dbt build`."
+    if Ledger(folders).revocation(live.model, live.rows_fingerprint or ""):
+        return "It is revoked, and is still here. Run `understudy revoke`."
     if last.outcome == "failed":
         return _failure(last)
     if last.outcome in ("revoked", "withdrawn"):

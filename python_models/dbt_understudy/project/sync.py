@@ -11,7 +11,7 @@ import duckdb
 from dbt_understudy.domain.columns import ColumnPolicy
 from dbt_understudy.domain.compatibility import settings_problems, unit_problems
 from dbt_understudy.domain.constraints import Constraint, read_constraints, unique_sets
-from dbt_understudy.domain.errors import UnderstudyError, keep_private, refuse
+from dbt_understudy.domain.errors import UnderstudyError, refuse
 from dbt_understudy.domain.extents import missing_metadata, read_extents
 from dbt_understudy.domain.family import Family, Reference
 from dbt_understudy.domain.files import write_whole
@@ -36,6 +36,9 @@ from dbt_understudy.project.install import link_package, package_changes
 from dbt_understudy.project.lineage import Tracer
 from dbt_understudy.project.marked import MarkedModel, marked_models, place_of
 from dbt_understudy.project.references import Table, read_references
+from dbt_understudy.release.budget_ledger import start_history
+from dbt_understudy.release.committed import COMMITTED, Committed
+from dbt_understudy.release.ledger import Ledger
 from dbt_understudy.release.withdraw import withdraw_unmarked
 
 Echo = Callable[[str], None]
@@ -134,11 +137,26 @@ def sync_project(directory: Path, options: DbtOptions, echo: Echo, *, check: boo
     if not decided:
         echo("No model is marked. Add `understudy: {}` to a model's `meta`, and sync again.")
     stale = differences(wanted, owned)
+    is_private = "dp_gan" in engines.values()
+    history = _sync_history(folders, is_private=is_private, check=check)
     if not check:
         apply(wanted, stale)
         for mart in withdraw_unmarked(folders, [model.name for model in models]):
             echo(f"Withdrew {mart}, since its model is no longer marked.")
-    return [path.relative_to(folders.root) for path in changed + stale]
+    return [path.relative_to(folders.root) for path in changed + stale + history]
+
+
+def _sync_history(folders: Folders, *, is_private: bool, check: bool) -> list[Path]:
+    """Commits revocations that only the ledger has, and names the ledger once a model spends a privacy budget."""
+    wanted = Ledger(folders).with_revocations()
+    is_unnamed = is_private and not wanted.budget_ledger
+    if wanted == Committed.read(folders) and not is_unnamed:
+        return []
+    if not check:
+        wanted.write(folders)
+        if is_unnamed:
+            start_history(folders)
+    return [folders.root / COMMITTED]
 
 
 def _require_metadata(model: Decided, constraints: list[Constraint]) -> None:
@@ -153,7 +171,10 @@ def _require_metadata(model: Decided, constraints: list[Constraint]) -> None:
 def _build_if_needed(dbt: Dbt, folders: Folders, models: Sequence[MarkedModel], echo: Echo) -> None:
     """Builds a model that is not in the warehouse, or whose code has changed since the last sync."""
     record = folders.private("sync", "code.json")
-    last = json.loads(record.read_text()) if record.exists() else {}
+    try:
+        last = dict(json.loads(record.read_text())) if record.exists() else {}
+    except (ValueError, TypeError):
+        last = {model.name: "" for model in models}
     with dbt.warehouse() as warehouse:
         needed = [m.name for m in models if last.get(m.name, m.code) != m.code or not _exists(warehouse, m)]
     if needed:
@@ -197,7 +218,7 @@ def _reading(folders: Folders, step: str, place: str) -> Iterator[None]:
     try:
         yield
     except duckdb.Error as error:
-        details = keep_private(folders, step, error)
+        details = folders.keep_private(step, error)
         raise UnderstudyError(f"{place}: its rows cannot be read. Correct its SQL. {details}") from None
 
 

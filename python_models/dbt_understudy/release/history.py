@@ -40,7 +40,7 @@ def recall(layout: Layout, model: str, fingerprint: str, types: Mapping[str, str
     path = _path(layout, model, fingerprint)
     if not path.exists():
         raise UnderstudyError(
-            f"{path.relative_to(layout.root)}: this copy of a recent release is missing, and the audit needs it. "
+            f"{layout.shown(path)}: this copy of a recent release is missing, and the audit needs it. "
             "Restore it from a backup, or from the data.parquet of that release."
         )
     with connect() as connection:

@@ -9,6 +9,7 @@ from dbt_understudy.domain.columns import Record
 from dbt_understudy.domain.errors import UnderstudyError
 from dbt_understudy.domain.files import write_whole
 from dbt_understudy.domain.layout import Layout, mart_name
+from dbt_understudy.release.committed import Committed, Revocation
 from dbt_understudy.release.parquet import DATA, read_marks
 
 # An attempt moves from `started` to `passed`, and ends in one of the next five. A killed build leaves it where it was.
@@ -29,6 +30,8 @@ class Home(Record):
 
     warehouse: str
     tables: list[tuple[str, str]]
+    # False for an attached database of another kind, which `warehouse` then only names.
+    is_file: bool = True
 
 
 class Cost(Record):
@@ -41,7 +44,7 @@ class Cost(Record):
 
 
 class Entry(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     id: str
     model: str
     at: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -55,7 +58,9 @@ class Entry(Record):
     rows_fingerprint: str | None = None
     policy: str | None = None
     keys: Keys | None = None
+    # Format 1 has only `home`, which leaves out attached databases.
     home: Home | None = None
+    homes: list[Home] | None = None
     # The models that are released with this one, itself included.
     family: tuple[str, ...] = ()
     cost: Cost | None = None
@@ -90,28 +95,40 @@ class Ledger:
         if not found:
             raise UnderstudyError(
                 f"release/{mart_name(model)}: the ledger has no record of this release, so earlier releases and "
-                "revocations cannot be allowed for. Restore .understudy/ from the machine that made it. To start a "
-                "new history instead, delete this folder."
+                f"revocations cannot be allowed for. Restore {self._layout.shown(self._layout.state)}/ from the "
+                "machine that made it. To start a new history instead, revoke the release or delete its folder."
             )
         return found[-1]
 
-    def recalled(self) -> list[Entry]:
-        """Revoked rows, and withdrawn ones that have not been released since."""
-        last: dict[tuple[str, str | None], Entry] = {}
-        for entry in self.entries():
-            key = entry.model, entry.rows_fingerprint
-            if entry.release and not (key in last and last[key].outcome == "revoked"):
-                last[key] = entry
-        return [entry for entry in last.values() if entry.outcome in ("revoked", "withdrawn")]
+    def revocations(self) -> list[Revocation]:
+        """Those of the committed file, then any that only this ledger has."""
+        own = (_revocation(entry) for entry in self.entries() if entry.outcome == "revoked")
+        found: dict[tuple[str, str], Revocation] = {}
+        for revocation in (*Committed.read(self._layout).revoked, *own):
+            key = revocation.model, revocation.rows_fingerprint
+            found[key] = (
+                found[key] if key in found and (found[key].generator or not revocation.generator) else revocation
+            )
+        return list(found.values())
 
-    def revocation(self, model: str, rows_fingerprint: str, keys: Keys) -> Entry | None:
+    def with_revocations(self) -> Committed:
+        """The committed file as it should be."""
+        return Committed.read(self._layout).model_copy(update={"revoked": tuple(self.revocations())})
+
+    def recalled(self) -> list[Revocation]:
+        """Revoked rows, and withdrawn ones that have not been released since."""
+        last = {(entry.model, entry.rows_fingerprint): entry for entry in self.entries() if entry.release}
+        withdrawn = (_revocation(entry) for entry in last.values() if entry.outcome == "withdrawn")
+        return list({(own.model, own.rows_fingerprint): own for own in (*withdrawn, *self.revocations())}.values())
+
+    def revocation(self, model: str, rows_fingerprint: str, keys: Keys | None = None) -> Revocation | None:
         """Other rows from a revoked release's generator would be much the same rows, so they are revoked too."""
-        revoked = (entry for entry in self.entries(model) if entry.outcome == "revoked" and entry.keys)
+        revoked = (own for own in self.revocations() if own.model == model)
         return next(
             (
-                e
-                for e in revoked
-                if e.rows_fingerprint == rows_fingerprint or (e.keys and e.keys.generator == keys.generator)
+                own
+                for own in revoked
+                if own.rows_fingerprint == rows_fingerprint or (keys and own.generator == keys.generator)
             ),
             None,
         )
@@ -137,5 +154,11 @@ class Ledger:
             return Entry.model_validate_json((self._folder / name).read_bytes())
         except ValidationError:
             raise UnderstudyError(
-                f".understudy/ledger/{name}: the entry is damaged, or is from a later version. Restore it, or upgrade."
+                f"{self._layout.shown(self._folder / name)}: the entry is damaged, or is from a later version. "
+                "Restore it, or upgrade."
             ) from None
+
+
+def _revocation(entry: Entry) -> Revocation:
+    facts = entry.model_dump(include={"model", "release", "at", "rows_fingerprint"})
+    return Revocation(**facts, generator=entry.keys.generator if entry.keys else "")

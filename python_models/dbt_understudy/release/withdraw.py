@@ -2,14 +2,13 @@
 
 import uuid
 from collections.abc import Collection
-from contextlib import nullcontext
 from typing import Literal
 
 import duckdb
 
 from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
 from dbt_understudy.domain.layout import Layout, mart_name
-from dbt_understudy.domain.sql import connect, quote, warehouse_path
+from dbt_understudy.release.homes import drop_tables
 from dbt_understudy.release.ledger import Entry, Ledger
 from dbt_understudy.release.publish import publishing
 
@@ -24,7 +23,8 @@ def revoke(layout: Layout, name: str, release: str | None, reason: str) -> Entry
     own = [entry for entry in released if name in (entry.model, mart_name(entry.model))]
     if not own:
         marts = sorted({mart_name(entry.model) for entry in released})
-        raise UnderstudyError(f'"{name}" has never been released. {did_you_mean(name, marts) if marts else ""}'.strip())
+        hint = did_you_mean(name, marts) if marts else "Revoke it where it was built, or restore that state's folder."
+        raise UnderstudyError(f'Neither the ledger nor release/ has a release of "{name}". {hint}')
     made = [entry for entry in own if entry.outcome not in ("revoked", "withdrawn")]
     latest = ledger.live(own[-1].model) or made[-1]
     chosen = latest if release is None else next((entry for entry in made if entry.release == release), None)
@@ -60,6 +60,8 @@ def _withdraw(
         ledger.record(
             entry.model, str(uuid.uuid4()), outcome=outcome, reason=reason, **entry.model_dump(include=_FACTS)
         )
+        if outcome == "revoked":
+            ledger.with_revocations().write(layout)
         # Related marts are released together or not at all.
         relatives = [name for name in entry.family if name != entry.model and is_latest and outcome == "revoked"]
         for live in filter(None, map(ledger.live, relatives)):
@@ -69,18 +71,6 @@ def _withdraw(
             )
         leaving = [entry.model, *relatives] if is_latest else []
         publish(dict.fromkeys(leaving))
-    homes = {(e.home.warehouse, tuple(e.home.tables)) for name in leaving for e in ledger.entries(name) if e.home}
-    for warehouse, tables in sorted(homes):
-        path = layout.root / warehouse
-        if not path.is_file():
-            continue
-        is_open = session is not None and warehouse_path(session) == path.resolve()
-        try:
-            with nullcontext(session) if session and is_open else connect(str(path)) as connection:
-                for schema, table in tables:
-                    connection.execute(f"drop table if exists {quote(schema)}.{quote(table)}")
-        except duckdb.Error:
-            raise UnderstudyError(
-                f"{warehouse}: {mart_name(entry.model)} has left release/, but not this warehouse, which another "
-                f"program holds open. Close that, and run `understudy revoke {mart_name(entry.model)}`."
-            ) from None
+    entries = [own for name in leaving for own in ledger.entries(name)]
+    homes = [home for own in entries for home in (*filter(None, [own.home]), *(own.homes or ()))]
+    drop_tables(layout, mart_name(entry.model), homes, session)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dbt_understudy.domain.values import Floats, Ints
+from dbt_understudy.domain.values import Floats, Ints, Mask
 from dbt_understudy.structure.sample import ABSENT, Sample
 
 # Each value gives its first pair before any gives a second, so that a few large clusters do not decide.
@@ -21,18 +21,27 @@ class Pairs:
 
     def agreement(self, sample: Sample, columns: slice | Ints = EVERY_COLUMN) -> Floats:
         """For each column: Cohen's kappa, from 0 for chance to 1 for always. It is 0 where the pairs are too few."""
+        trials, agreeing = self._count(sample, columns)
+        share, chance = (np.clip(own, 1e-9, 1 - 1e-9) for own in (agreeing / trials.clip(1), sample.chance[columns]))
+        surprise = trials * (share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance)))
+        is_sure = (share > chance) & (agreeing >= MIN_AGREEING) & (surprise >= MIN_SURPRISE)
+        return np.asarray(np.where(is_sure, (share - chance) / (1 - chance), 0))
+
+    def unrefuted(self, sample: Sample) -> Mask:
+        """The columns in which the pairs hardly differ, if only because nearly all have the usual value."""
+        trials, agreeing = self._count(sample, EVERY_COLUMN)
+        return np.asarray(trials - agreeing <= trials / 5)
+
+    def _count(self, sample: Sample, columns: slice | Ints) -> tuple[Ints, Ints]:
+        """How many pairs say anything about each column, and how many of those agree."""
         first, second = (
             sample.ranks[rows, columns] if isinstance(columns, slice) else sample.ranks[np.ix_(rows, columns)]
             for rows in (self.first, self.second)
         )
         same = first == second
         # Two zeros, or two rows of "none", say nothing.
-        telling = (np.minimum(first, second) != ABSENT) & ~(same & (first == sample.commonest[columns]))
-        trials, agreeing = telling.sum(0), (same & telling).sum(0)
-        share, chance = (np.clip(own, 1e-9, 1 - 1e-9) for own in (agreeing / trials.clip(1), sample.chance[columns]))
-        surprise = trials * (share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance)))
-        is_sure = (share > chance) & (agreeing >= MIN_AGREEING) & (surprise >= MIN_SURPRISE)
-        return np.asarray(np.where(is_sure, (share - chance) / (1 - chance), 0))
+        telling = (np.minimum(first, second) != ABSENT) & ~(same & (first == sample.usual[columns]))
+        return telling.sum(0), (same & telling).sum(0)
 
 
 def pair_up(key: Ints, most: int = MAX_PAIRS) -> tuple[Pairs, Pairs]:

@@ -14,14 +14,16 @@ from dbt_understudy.domain.values import Ints, Mask
 from dbt_understudy.structure.agreement import pair_up
 from dbt_understudy.structure.clues import Meaning
 from dbt_understudy.structure.identifiers import MAX_LABELS, Look, look_of
-from dbt_understudy.structure.sample import ABSENT, Sample
+from dbt_understudy.structure.sample import ABSENT, CORRELATED_ROWS, Sample
 
 # The agreement at which a key determines a column, at which it does so firmly, and at which it has some hold on it.
 DETERMINED, FIRM, LOOSE = 0.4, 0.8, 0.1
-# A column is varied with this many values, or with one for every four clusters.
-VARIED, LEAST_VARIED = 25, 8
+# A column is varied with this many values, or with one for every four clusters, if two rows seldom agree on it.
+VARIED, LEAST_VARIED, MAX_CHANCE = 25, 8, 0.06
 # Past this rank correlation, one column is a formula of the other.
 MAX_CORRELATION = 0.95
+# Past this share of its variance, an amount follows from several others.
+MAX_EXPLAINED = 0.55
 # An amount is compared with the columns this near it, which keeps the cost linear in columns.
 REACH, SCREENED_PAIRS = 48, 40
 # A block is the table's rows, and not just some of them, when this share of rows repeat it.
@@ -54,8 +56,8 @@ class Cluster:
     has_evidence: bool
     # Whether a trait looks like the birth dates of grown people.
     has_births: bool
-    # Whether a few coarser columns fill a grid that gives these same clusters.
-    is_grid: bool
+    # Whether chance explains the repeats: a few coarser columns fill a grid, or round amounts feed a formula.
+    is_chance: bool
 
     @cached_property
     def coverage(self) -> float:
@@ -109,7 +111,7 @@ class ClusterFinder:
         for column in anchors:
             if not self._is_explained(column, [*codes, *found]) and self._is_worth_a_look(column):
                 found += filter(None, [self._block(column)])
-        if is_thorough and not any(own.coverage >= MIN_COVERAGE for own in found):
+        if is_thorough and not any(own.coverage >= MIN_COVERAGE and not own.is_chance for own in found):
             free = [c for c in anchors if self._is_mostly_repeated(c) and not self._is_explained(c, codes)][:MAX_SEEDS]
             seeds = [*((column,) for column in free), *combinations(free, 2)]
             found += filter(None, [next(filter(None, map(self._grown_block, seeds)), None)])
@@ -162,6 +164,10 @@ class ClusterFinder:
         telling = telling[~self._follow(key[0], telling, sharing.first)]
         traits = self._traits(telling, size, has_places=is_block)
         is_position = is_block and len(traits) == 1 and self._is_position(key[0], traits[0])
+        is_chance = not (clue.is_identifier or self.is_opaque(key[0])) and self._is_grid(rows, determined, size)
+        if is_block and traits and not is_position and self._are_bound(key[0], telling, rows):
+            # What is left is an amount with some labels, or nothing at all.
+            traits, is_chance = (), is_chance or bool(self._is_measure[telling].all())
         return Cluster(
             key=key,
             rows=rows,
@@ -175,7 +181,7 @@ class ClusterFinder:
             traits=traits,
             has_evidence=bool((agreement[telling] >= FIRM).any() or traits),
             has_births=any(map(self._is_of_births, [*traits, *key[:is_block]])),
-            is_grid=not (clue.is_identifier or self.is_opaque(key[0])) and self._is_grid(rows, determined, size),
+            is_chance=is_chance,
         )
 
     def _follow(self, column: int, others: Ints, repeated: Ints) -> Mask:
@@ -196,10 +202,24 @@ class ClusterFinder:
         """A place is one only beside another amount, as a home's is beside its income."""
         is_wanted = self._is_measure | (self._is_place & has_places)
         varied = columns[is_wanted[columns] & (self._distinct[columns] >= max(min(size / 4, VARIED), LEAST_VARIED))]
+        varied = varied[self.sample.chance[varied] <= max(MAX_CHANCE, 2 / max(size, 1))]
         traits: list[int] = []
         for column in varied[np.argsort(-self._distinct[varied], kind="stable")][:MAX_FACTORS].tolist():
             traits += [column] * bool((self.sample.correlations(column, traits) <= MAX_CORRELATION).all())
         return tuple(traits)
+
+    def _are_bound(self, anchor: int, others: Ints, rows: Ints) -> bool:
+        """Whether each of a block's amounts mostly follows from the rest, as a bill does from its number of items."""
+        measures = [anchor, *others[self._is_measure[others]][:MAX_FACTORS].tolist()]
+        found, firsts = np.unique(rows, return_index=True)
+        lines = self.sample.ranks[np.ix_(firsts[found != ABSENT][:: len(found) // CORRELATED_ROWS + 1], measures)]
+        # A column that is mostly NULL here would leave too few rows to tell by.
+        lines = lines[:, (lines != ABSENT).mean(0) > FIRM]
+        lines = lines[(lines != ABSENT).all(1)]
+        if not 2 <= lines.shape[1] < len(lines) / 4 or not np.ptp(lines, axis=0).all():
+            return False
+        unexplained = 1 / np.diag(np.linalg.inv(np.corrcoef(lines.T) + 1e-6 * np.eye(lines.shape[1])))
+        return bool(unexplained.max() < 1 - MAX_EXPLAINED)
 
     def _is_of_births(self, column: int) -> bool:
         if not is_instant(self._clues[column].data_type):
@@ -224,12 +244,33 @@ class ClusterFinder:
     def _block(self, anchor: int) -> Cluster | None:
         """An amount with the columns that it determines. Labels alone will do only where most rows repeat."""
         own = self._cluster(self._with_fellows((anchor,), DETERMINED), is_block=True)
+        if not self._is_sparse(anchor) and not self._is_lumpy(own.key):
+            return None
+        if own.is_chance:
+            return own
         if own.coverage >= FIRM:
             is_telling = own.traits or (own.has_evidence and self._is_sparse(anchor))
             return own if (is_telling and own.size > MAX_LABELS) or own.has_births else None
         is_whole = len(own.rows) == self._clues[anchor].counts.rows
         has_a_crowd = np.bincount(own.rows + 1)[1:].max(initial=0) >= self._clues[anchor].minimum or not is_whole
-        return own if own.traits and (own.coverage >= LOOSE / 2 or has_a_crowd) else None
+        # Round amounts repeat by chance, and so does all that is worked out from them.
+        is_chance = self._is_heaped(own) and not any(self._clues[column].holds_dates for column in own.key)
+        is_wanted = own.traits and (own.coverage >= LOOSE / 2 or has_a_crowd)
+        return replace(own, is_chance=is_chance) if is_wanted else None
+
+    def _is_heaped(self, own: Cluster) -> bool:
+        """Whether some amount in the block is a round number wherever the block repeats."""
+        repeated = pair_up(own.rows)[0].first
+        for column in (
+            column
+            for column in own.key
+            if self._is_measure[column] and self.sample.is_number(column) and self._is_sparse(column)
+        ):
+            ranks = self.sample.ranks[repeated, column]
+            numbers = self.sample.values[column][np.unique(ranks[ranks != ABSENT])]
+            if len(numbers) > 3 and np.mean([float(f"{number:.2g}") == number for number in numbers]) > 0.5:
+                return True
+        return False
 
     def _is_sparse(self, column: int) -> bool:
         """Counts and small codes fill their range, so they repeat by chance."""
@@ -259,7 +300,7 @@ class ClusterFinder:
     def _is_lumpy(self, key: tuple[int, ...]) -> bool:
         """Whether moving each row's amount to a near one leaves far fewer repeats. Where chance made them, it won't."""
         rest = [c for c, own in zip(key, self.sample.correlations(key[0], key), strict=True) if own <= MAX_CORRELATION]
-        if not rest:
+        if not rest or self._distinct[key[0]] < VARIED:
             return False
         amounts, others = self.sample.ranks[:, key[0]].astype(np.int64), self.sample.key(rest) + 1
         moved = np.empty_like(amounts)

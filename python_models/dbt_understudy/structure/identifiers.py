@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dbt_understudy.domain.sql import is_instant
 from dbt_understudy.structure.check_digits import MIN_DIGITS, has_check_digits
-from dbt_understudy.structure.sample import Sample
+from dbt_understudy.structure.sample import USUAL, Sample
 
 Look = Literal[
     "national_id",  # It has check digits.
@@ -30,7 +30,7 @@ MIN_CODE_DIGITS, MIN_CODE_LENGTH = 4, 6
 MIN_SPARSE_RANGE, MAX_SPARSE_FILL, MIN_SERIAL_FILL = 5_000, 0.25, 0.5
 # A count would start near 0, and an age or a score under the first of these. From the second on, it can only be an id.
 SERIAL_STARTS = 100, 100_000
-MAX_CORRELATION = 0.1
+MAX_CORRELATION, MIN_AMONG_BLANKS = 0.1, 100
 # The share of rows that a placeholder may have before its rows would be missed.
 MAX_PLACEHOLDERS = 0.05
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|\d{5}-\d{4}|[A-Z]\d[A-Z] \d[A-Z]\d|\d{4} [A-Z]{2}")
@@ -67,11 +67,14 @@ def has_placeholder(sample: Sample, column: int) -> bool:
     counts, values = sample.counts[column], sample.values[column]
     if len(values) <= MAX_LABELS or counts.max() <= MAX_PLACEHOLDERS * counts.sum():
         return False
-    commonest = values[counts.argmax()]
+    # A serial's first number may be a busy person's, but hardly of so many rows.
+    commonest, is_huge = values[counts.argmax()], counts.max() > USUAL * counts.sum()
     if sample.is_number(column):
-        return bool(commonest <= 0 or set(str(int(commonest))) == {"9"})
+        is_first = commonest == 0 and values[1] == 1 and not is_huge
+        return bool(commonest <= 0 and not is_first) or set(str(int(commonest))) == {"9"}
     lengths = {len(text) for text in values[counts < counts.max() / 4] if any(map(str.isdigit, text))}
-    return bool(lengths) and (len(commonest) not in lengths or not set("12345678") & set(commonest))
+    is_filler = not set("12345678") & set(commonest) and (is_huge or not any(map(str.isdigit, commonest)))
+    return bool(lengths) and (len(commonest) not in lengths or is_filler)
 
 
 def _number_look(sample: Sample, column: int, values: NDArray[Any]) -> Look:
@@ -96,7 +99,9 @@ def _number_look(sample: Sample, column: int, values: NDArray[Any]) -> Look:
         return "opaque" if low >= SERIAL_STARTS[1] else "serial"
     if low >= 10 ** (MIN_DIGITS - 1) and len(str(low)) == len(str(high)) and not _predicts(sample, column):
         return "opaque"
-    is_heaped = 2 * sample.counts[column].max() > sample.counts[column].sum()
+    # A few scattered amounts among zeros or NULLs can look even by chance.
+    is_heaped = 2 * sample.counts[column].max() > sample.counts[column].sum() or not clue.is_mostly_filled
+    is_heaped &= len(values) < MIN_AMONG_BLANKS
     is_sparse = is_long and fill <= MAX_SPARSE_FILL and (low >= 0 or high > 2**30) and not is_heaped
     return "opaque" if is_sparse and _is_even(inner) and not _predicts(sample, column) else "amount"
 

@@ -10,6 +10,7 @@ from dbt_understudy.domain.people import Group
 from dbt_understudy.domain.rarity import GROUPS_IN_A_RANGE, holders
 from dbt_understudy.domain.source import MIN_INDIVIDUALS
 from dbt_understudy.domain.values import Ints
+from dbt_understudy.structure.agreement import pair_up
 from dbt_understudy.structure.clues import Clue
 from dbt_understudy.structure.clusters import MIN_COVERAGE, Cluster, ClusterFinder
 from dbt_understudy.structure.identifiers import MAX_LABELS, has_placeholder
@@ -19,8 +20,6 @@ from dbt_understudy.structure.sample import ABSENT, read_sample
 MAX_LISTED, MAX_SERIAL_LABELS = 50, 100
 # A group of this many individuals on average serves the public, as a store or a doctor does. A household does not.
 CROWD = 10
-# Where this share of a code's values are distinct, counting by it costs nothing, so it counts in every column.
-NEARLY_UNIQUE = 0.95
 _PEOPLE = ("subject", "household", "personal", "name", "other_person")
 
 
@@ -98,7 +97,11 @@ class PeopleFinder:
                 crowd = own.present / max(own.size, 1) * members.sum() / max(filled.sum(), 1)
                 is_contested = own is self._found and not owner and self._is_contested(own, person)
                 group = self._group(own).model_copy(update={"is_settled": not is_contested})
-                groups[group] = [self._clues[column].name for column in self._counted(own, crowd >= CROWD)]
+                counted = self._counted(own, crowd >= CROWD)
+                if own.is_block and not own.traits and crowd >= CROWD / 2 and (owner or self._found):
+                    # One amount that many known people share is a price, unless it is named as somebody's own.
+                    counted = [column for column in counted if self._clues[column].is_personal]
+                groups[group] = [self._clues[column].name for column in counted]
         return groups
 
     def _key(self, names: Sequence[str]) -> tuple[int, ...]:
@@ -116,7 +119,7 @@ class PeopleFinder:
         """Whether nothing but the user's word could show that these clusters are not people, homes or devices."""
         if own.meaning in _PEOPLE:
             return True
-        if own.is_grid or own.meaning in ("thing", "place") or own.look == "calendar":
+        if own.is_chance or own.meaning in ("thing", "place") or own.look == "calendar":
             return False
         if own.is_block:
             return bool(own.traits) and (own.size > MAX_LABELS or own.has_births)
@@ -156,7 +159,7 @@ class PeopleFinder:
         enough = [own for own in pool if own.size >= MIN_INDIVIDUALS and self._is_borne_out(own)]
         few = [own for own in pool if MAX_LABELS < own.size < MIN_INDIVIDUALS and self._could_stop(own)]
         few = [] if is_one_a_row else few
-        best = max(enough, key=lambda own: (own.meaning in _PEOPLE, len(own.traits), -own.size), default=None)
+        best = max(enough, key=_strength, default=None)
         if best is None:
             return max(few, key=lambda own: (len(own.traits), own.size), default=None)
         # Claims lie within patients, and those within homes. The wider reading protects more.
@@ -196,15 +199,22 @@ class PeopleFinder:
         return self._clues[self._declared].meaning not in _PEOPLE and bool(is_finer or found.is_block)
 
     def _counted(self, own: Cluster, is_crowd: bool) -> list[int]:
-        if own.identifies == "thing" or own.is_grid or own.look == "calendar":
+        if own.identifies == "thing" or own.is_chance or own.look == "calendar":
             return []
         is_people = self._may_be_people(own) or own.identifies == "group"
         is_label = own.size <= MAX_LABELS or (own.look == "words" and own.meaning != "thing")
         if is_label and not is_people:
             return []
-        is_nearly_unique = own.size >= NEARLY_UNIQUE * own.present and not own.is_block
-        columns = range(len(self._clues)) if is_nearly_unique and not own.determined else own.determined
-        shown = (c for c in columns if not self._clues[c].is_identifier and self._clues[c].name not in self.identifiers)
+        columns = set(own.determined)
+        if is_people and own.size > MAX_LABELS and (not own.is_block or own.coverage >= MIN_COVERAGE):
+            # The one home with a value of its own may be missing from the pairs that were compared.
+            unrefuted = np.flatnonzero(pair_up(own.rows)[0].unrefuted(self._sample)).tolist()
+            columns |= {c for c in unrefuted if self._clues[c].repeats and self._clues[c].counts.distinct > 1}
+        shown = (
+            c
+            for c in sorted(columns)
+            if not self._clues[c].is_identifier and self._clues[c].name not in self.identifiers
+        )
         return [c for c in shown if (own.is_block or c not in own.key) and not self._is_spared(own, c, is_crowd)]
 
     def _is_spared(self, own: Cluster, column: int, is_crowd: bool) -> bool:
@@ -222,12 +232,18 @@ class PeopleFinder:
             return False
         is_thing = not (self._may_be_people(own) or own.identifies)
         if is_amount or (is_thing and not own.is_block):
+            if is_thing and own.meaning == "thing":
+                return not is_amount or own.size < MIN_INDIVIDUALS or 4 * clue.counts.distinct < own.size
             return is_thing and (not is_amount or own.size < 2 * GROUPS_IN_A_RANGE * clue.minimum)
         # A label is spared where counting would hide most of its rows.
         ranks = self._sample.ranks[:, column]
         filled = (own.rows != ABSENT) & (ranks != ABSENT)
         held = holders(ranks[filled].astype(np.int64), own.rows[filled], len(self._sample.values[column]))
         return bool(self._sample.counts[column] @ (held < 2 * clue.minimum) > self._sample.counts[column].sum() / 2)
+
+
+def _strength(own: Cluster) -> tuple[bool, bool, int, int]:
+    return own.meaning in _PEOPLE, not own.is_block, len(own.traits), -own.size
 
 
 def named_individual(clues: Sequence[Clue]) -> str | None:

@@ -20,6 +20,7 @@ from dbt_understudy.structure.clues import Clue
 MIN_ROWS, ROWS_PER_ROOT = 20_000, 25
 HASHED_COLUMNS = 3
 CORRELATED_ROWS = 2_000
+USUAL = 0.2
 ABSENT = -1
 
 
@@ -61,14 +62,20 @@ class Sample:
         return np.asarray(np.abs((x * y).sum(0)) / np.sqrt(np.maximum((x * x).sum(0) * (y * y).sum(0), 1e-9)))
 
     @cached_property
-    def commonest(self) -> NDArray[np.int32]:
-        return np.array([own.argmax() if len(own) else ABSENT for own in self.counts], dtype=np.int32)
+    def usual(self) -> NDArray[np.int32]:
+        """For each column: the value that a large share of rows have, such as 0 or "none", if there is one."""
+        found = [own.argmax() if own.max(initial=0) > USUAL * own.sum() else ABSENT for own in self.counts]
+        return np.array(found, dtype=np.int32)
 
     @cached_property
     def chance(self) -> Floats:
-        """For each column: how often two rows agree, unless both have its commonest value."""
-        squares = [np.square(own / own.sum()) for own in self.counts]
-        return np.array([(own.sum() - own.max()) / (1 - own.max()) if len(own) > 1 else 1.0 for own in squares])
+        """For each column: how often two rows agree, unless both have its usual value."""
+        chances = np.ones(len(self.counts))
+        for column, (own, usual) in enumerate(zip(self.counts, self.usual, strict=True)):
+            if len(own) > 1:
+                squares = np.append(np.square(own / own.sum()), 0)
+                chances[column] = (squares.sum() - squares[usual]) / (1 - squares[usual])
+        return chances
 
 
 def read_sample(table: duckdb.DuckDBPyRelation, clues: Sequence[Clue]) -> Sample:
