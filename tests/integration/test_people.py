@@ -73,8 +73,8 @@ def test_a_block_with_no_id_sets_the_split(synced, rng):
     project, said = synced(rows)
     assert 'individual: the repeated values of "spend"' in said
     project.dbt("build").ok()
-    sides = f"select count(distinct spend), count(distinct (spend, _understudy_split)) from {PRIVATE_SCHEMA}.people__prepared"
-    assert len(set(project.sql(sides)[0])) == 1
+    sides = f"from {PRIVATE_SCHEMA}.people__prepared select distinct spend, _understudy_split"
+    assert len(project.sql(sides)) == rows["spend"].nunique()
     assert len(released(project).merge(rows[["age", "spend"]])) == 0
 
 
@@ -88,7 +88,7 @@ def test_one_homes_value_is_rare_and_the_audit_counts_homes_too(synced, rng, is_
         project.shrink(sample=900, chunk=900)
     assert project.mentions(["the abbey", str(rows["takings"].mode()[0])], project.dbt("build").ok()) == []
     project.swap_candidate("select * replace (if(age = 40, 'the abbey', landlord) as landlord) from drawn")
-    assert project.dbt("build").refused("fewer than 20 individuals, or groups by home").failed("no_private_values")
+    assert project.dbt("build").refused("individuals, or groups by home, have").failed("no_private_values")
 
 
 def test_a_doctors_rate_is_hidden_and_stores_empty_nothing(synced, rng):

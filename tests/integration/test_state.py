@@ -108,7 +108,7 @@ def test_no_schema_macro_puts_real_rows_beside_the_marts(project):
     said = project.dbt("build").refused("is private, and would be built in warehouse.main").output
     for command in ("run --select understudy_salt", "run --select people__prepared"):
         project.dbt(command).refused("is private")
-    beside = "select table_name from duckdb_tables() where schema_name = 'main' and table_name similar to '.*(prepared|salt|plan)'"
+    beside = "from duckdb_tables() where schema_name = 'main' and table_name similar to '.*(prepared|salt|plan)'"
     assert project.sql(beside) == []
 
     lines = said[said.index("{% if") : said.index("{% endif %}")] + "{% endif %}"

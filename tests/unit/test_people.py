@@ -157,3 +157,18 @@ def test_the_synthesizer_keeps_one_persons_and_one_homes_values_out(rng):
     made = Synthesizer(seed=0).fit(rows).sample(3000).to_pandas()
     assert rows["takings"].mode()[0] not in set(made["takings"])
     assert made["takings"].median() == pytest.approx(rows["takings"].median(), rel=0.1)
+
+
+def test_a_block_of_ages_and_labels_counts_for_rarity(rng):
+    people = {
+        "age": rng.integers(18, 90, 300),
+        "job": rng.choice(list("abcdefgh"), 300),
+        "town": rng.choice(list("pqrstu"), 300),
+    }
+    rows = repeats.fan_out(rng, pd.DataFrame(people | {"ailment": ["kuru", *rng.choice(repeats.AILMENTS, 299)]}), 25)
+    assert "c3" in counted(read(nameless(rows))[1])
+
+
+def test_birth_dates_that_fill_the_calendar_still_lead_to_people(rng):
+    people = pd.DataFrame({"born": repeats.born(rng, 30_000), "pay": repeats.pay(rng, 30_000)})
+    assert read(nameless(repeats.fan_out(rng, people, 3)))[0] == {"c0", "c1"}

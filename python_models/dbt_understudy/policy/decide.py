@@ -21,7 +21,8 @@ from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage, Ruling
 from dbt_understudy.policy.taxonomy import categories
 from dbt_understudy.structure.clues import Clue
-from dbt_understudy.structure.people import PeopleFinder, named_individual
+from dbt_understudy.structure.individual import named_individual
+from dbt_understudy.structure.people import PeopleFinder
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,8 @@ SERIAL_STARTS = 100, 100_000
 MAX_CORRELATION, MIN_AMONG_BLANKS = 0.1, 100
 # The share of rows that a placeholder may have before its rows would be missed.
 MAX_PLACEHOLDERS = 0.05
+# Birth dates span this many days at least, and half of them come before the year 2000.
+BIRTH_SPAN, BIRTH_MEDIAN = 15 * 365, 30 * 365
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|\d{5}-\d{4}|[A-Z]\d[A-Z] \d[A-Z]\d|\d{4} [A-Z]{2}")
 _DIAGNOSIS = re.compile(r"[A-Z]\d[\dA-Z](\.?[\dA-Z]{1,4})?|[EV]\d{2,3}\.\d{1,2}")
 _AMOUNT = re.compile(r"[-+]?[$€£]?(\d{1,3}(,\d{3})*|\d+)([.,]\d+)%?|\d\d?:\d\d(:\d\d)?( ?[AP]M)?", re.I)
@@ -45,7 +47,7 @@ def look_of(sample: Sample, column: int) -> Look:
     if len(values) < 2:
         return "words"
     if is_instant(clue.data_type):
-        return "calendar" if _is_regular(values) else "amount"
+        return "calendar" if _is_regular(values) and not are_births(sample, column) else "amount"
     if clue.meaning == "place":
         return "place"
     if sample.is_number(column):
@@ -60,6 +62,16 @@ def look_of(sample: Sample, column: int) -> Look:
         numbers = sorted({int(text) for text in values if _WHOLE.fullmatch(text.strip())})
         return _number_look(sample, column, np.array(numbers, dtype=object if numbers[-1] >= 2**63 else np.int64))
     return _text_look(texts, clue.counts.distinct)
+
+
+def are_births(sample: Sample, column: int) -> bool:
+    """Whether these look like the birth dates of grown people."""
+    days = sample.values[column]
+    if not is_instant(sample.clues[column].data_type) or len(days) < 2:
+        return False
+    is_spread = days[-1] - days[0] > BIRTH_SPAN and np.median(days) < BIRTH_MEDIAN and not (days % 1).any()
+    # A long daily or monthly series has no gaps at all.
+    return bool(is_spread and np.mean(np.diff(days) <= 1.15 * np.diff(days).min()) < 0.97)
 
 
 def has_placeholder(sample: Sample, column: int) -> bool:

@@ -49,6 +49,10 @@ class Sample:
         key[~is_absent] = np.unique(key[~is_absent], return_inverse=True)[1]
         return np.where(is_absent, ABSENT, key)
 
+    @property
+    def is_whole(self) -> bool:
+        return len(self.ranks) == self.clues[0].counts.rows
+
     def is_number(self, column: int) -> bool:
         return bool(self.values[column].dtype != object)
 

@@ -28,3 +28,4 @@ seeds:
         is_individual: varchar
         treated: varchar
         references: varchar
+        counted_by: varchar

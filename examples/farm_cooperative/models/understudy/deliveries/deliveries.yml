@@ -12,10 +12,10 @@ models:
         enforced: false
       meta:
         synced:
-          format: 2
+          format: 3
           settings: ff7e4e1c279f09c55591ebb0369790efb3803e680b4cd5e7d7ca66ad9836d3c2
-          policy: a69685dbeb13bc7788cbfbde0e1ddc326c520a246bd0bb24bb83aae35ee29801
-          seed: 88e5cfaac6efeb7904a3970044cbf80d7d7cc0037dd7e290438a8eff396e5b7f
+          policy: 1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d
+          seed: 03392563e2c1f7fd7ead76910385fd3e305124181b6b7a19c8c9f7e04ff17512
           family:
             members:
               - farmers
@@ -38,6 +38,9 @@ models:
                   - plot_id
                 kind: owner
                 is_required: true
+          people:
+            block: null
+            groups: []
           terms: {}
           treatments: {}
   - name: deliveries__plan
@@ -101,6 +104,8 @@ models:
           description: Is a synthetic row a real person's row with small changes?
       - understudy.no_private_values:
           description: Does a cell hold a real identifier, or a label or extreme that few people have?
+      - understudy.people_separated:
+          description: Are each person's rows counted as one person's, and their own values kept out?
       - understudy.membership_below:
           description: Can someone who knows a person's values tell that they were in the data?
       - understudy.attack_accuracy_below:

@@ -12,10 +12,10 @@ models:
         enforced: false
       meta:
         synced:
-          format: 2
-          settings: 22a6c51147e535b84d8d886361b748426601cf42fe5cd7e894de4381d40a983c
-          policy: a69685dbeb13bc7788cbfbde0e1ddc326c520a246bd0bb24bb83aae35ee29801
-          seed: 6a50aa0bd3d098b30259c06a8bb803bd710bf6f07b323da0f81347579da62a5b
+          format: 3
+          settings: 325eb37d771d9fc9ebffc8c1e59c168555c52981d8b66c1560443e7bd0afd794
+          policy: 1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d
+          seed: 5b6fd204c7100950f5607130b20659f52254eb3a168ed94a7a40f641d07eec9b
           family:
             members:
               - farmers
@@ -38,6 +38,17 @@ models:
                   - plot_id
                 kind: owner
                 is_required: true
+          people:
+            block: null
+            groups:
+              - key:
+                  - phone
+                is_block: false
+                is_settled: true
+              - key:
+                  - full_name
+                is_block: false
+                is_settled: true
           terms: {}
           treatments:
             gps_lat:
@@ -107,6 +118,8 @@ models:
           description: Is a synthetic row a real person's row with small changes?
       - understudy.no_private_values:
           description: Does a cell hold a real identifier, or a label or extreme that few people have?
+      - understudy.people_separated:
+          description: Are each person's rows counted as one person's, and their own values kept out?
       - understudy.membership_below:
           description: Can someone who knows a person's values tell that they were in the data?
       - understudy.attack_accuracy_below:

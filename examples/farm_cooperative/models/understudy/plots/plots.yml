@@ -12,10 +12,10 @@ models:
         enforced: false
       meta:
         synced:
-          format: 2
+          format: 3
           settings: 92e8855a7fd0fa18a0dcfcc5cff07f958837f3005f99955383aea1dd7f73861f
-          policy: a69685dbeb13bc7788cbfbde0e1ddc326c520a246bd0bb24bb83aae35ee29801
-          seed: 4585db09fd94f0b8d9f3d94b2ee5ae14405552e10c0911137bc8b5d58694be56
+          policy: 1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d
+          seed: cdce3a90b62a13065cd5b0433006b0d486f0ae4112a84c30e55f6d13ef6f992b
           family:
             members:
               - farmers
@@ -38,6 +38,9 @@ models:
                   - plot_id
                 kind: owner
                 is_required: true
+          people:
+            block: null
+            groups: []
           terms: {}
           treatments: {}
   - name: plots__plan
@@ -101,6 +104,8 @@ models:
           description: Is a synthetic row a real person's row with small changes?
       - understudy.no_private_values:
           description: Does a cell hold a real identifier, or a label or extreme that few people have?
+      - understudy.people_separated:
+          description: Are each person's rows counted as one person's, and their own values kept out?
       - understudy.membership_below:
           description: Can someone who knows a person's values tell that they were in the data?
       - understudy.attack_accuracy_below:

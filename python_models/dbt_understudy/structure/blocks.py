@@ -1,0 +1,91 @@
+"""Finds blocks of values that repeat together with no code beside them, as a person's do after a join."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from dbt_understudy.structure import chance
+from dbt_understudy.structure.agreement import pair_up
+from dbt_understudy.structure.clusters import (
+    DETERMINED,
+    FIRM,
+    LEAST_VARIED,
+    VARIED,
+    Clusters,
+    clusters_by,
+    is_worth_a_look,
+)
+from dbt_understudy.structure.identifiers import MAX_LABELS
+from dbt_understudy.structure.survey import Survey
+
+# With this share of rows in repeats, a block is what the table's rows are, and it is worth counting with this.
+MOST_ROWS, SOME_ROWS = 0.5, 0.05
+# Where several people share each amount, the columns of their block agree only this much at first.
+LOOSE = 0.1
+MAX_SEEDS = 4
+
+
+def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool) -> list[Clusters]:
+    """`is_thorough` also tries amounts that are shared by too many people to lead to a block on their own."""
+    found: list[Clusters] = []
+    amounts = [
+        column
+        for column in np.argsort(-survey.distinct, kind="stable").tolist()
+        if survey.is_amount[column] and survey.distinct[column] >= LEAST_VARIED and survey.clues[column].repeats
+    ]
+    for column in amounts:
+        if not _is_explained(survey, column, [*codes, *found]) and is_worth_a_look(survey, column):
+            found += filter(None, [_block(survey, column)])
+    if is_thorough and not any(own.coverage >= MOST_ROWS and not own.is_chance for own in found):
+        free = [own for own in amounts if survey.is_mostly_repeated(own) and not _is_explained(survey, own, codes)]
+        seeds = [*((column,) for column in free[:MAX_SEEDS]), *combinations(free[:MAX_SEEDS], 2)]
+        found += filter(None, [next(filter(None, (_grown_block(survey, seed) for seed in seeds)), None)])
+    return found
+
+
+def _is_explained(survey: Survey, column: int, known: Sequence[Clusters]) -> bool:
+    """Whether known clusters account for the column's repeats: they determine it, and are about as many."""
+    distinct = survey.distinct[column]
+    return any(
+        own.is_block or (distinct * FIRM <= own.size and (distinct >= FIRM * own.size or own.size <= 2 * VARIED))
+        for own in known
+        if column in own.determined or column in own.key
+    )
+
+
+def _block(survey: Survey, amount: int) -> Clusters | None:
+    """An amount with the columns that it determines. Labels alone will do only where most rows repeat."""
+    key, is_sparse = _with_fellows(survey, (amount,), DETERMINED), survey.is_sparse(amount)
+    if not (is_sparse or _is_lumpy(survey, key)):
+        return None
+    own = clusters_by(survey, key, is_block=True)
+    if own.is_chance:
+        return own
+    if own.coverage >= FIRM:
+        return own if (own.has_evidence and own.size > MAX_LABELS) or own.has_births else None
+    # A sample may have only a few of a cluster's rows.
+    is_large = own.sizes.max(initial=0) >= survey.clues[amount].minimum or not survey.sample.is_whole
+    if not own.traits or not (own.coverage >= SOME_ROWS or is_large):
+        return None
+    return replace(own, is_chance=chance.is_heaped(survey, key, pair_up(own.rows)[0].first))
+
+
+def _grown_block(survey: Survey, seed: tuple[int, ...]) -> Clusters | None:
+    key = _with_fellows(survey, _with_fellows(survey, seed, LOOSE), FIRM)
+    own = clusters_by(survey, key, is_block=True) if _is_lumpy(survey, key) else None
+    return own if own and own.has_evidence and own.coverage >= FIRM else None
+
+
+def _is_lumpy(survey: Survey, key: tuple[int, ...]) -> bool:
+    return survey.distinct[key[0]] >= VARIED and chance.is_lumpy(survey, key)
+
+
+def _with_fellows(survey: Survey, seed: tuple[int, ...], least: float) -> tuple[int, ...]:
+    """Adds the columns that agree most where the seed does. Its own formulas set no bar for the others."""
+    agreement = pair_up(survey.rows_by(seed))[0].agreement(survey.sample)
+    agreement[list(seed)] = 0
+    fellows = np.flatnonzero(agreement >= least)
+    best = agreement[fellows[~chance.formulas_of(survey, seed[0], fellows.tolist())]].max(initial=0)
+    return (*seed, *fellows[agreement[fellows] >= (0.7 * best if best < FIRM else FIRM)].tolist())
