@@ -44,7 +44,7 @@ def words(page):
 
 def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
     page = BeautifulSoup(browse(released.root / PUBLIC, tmp_path, "--dump-dom"), "lxml")
-    assert words(page).startswith("synthetic_people Released. All 16 checks passed.")
+    assert words(page).startswith("synthetic_people Released. All 17 checks passed.")
     for phrase in ("Purpose", "Preprocessing", "Parameters", "Not fit for", "Article 9", "Duties left to people"):
         assert phrase in words(page)
     assert not [word for word in ("anonymous", "compliant", "nan", "None%") if word in words(page).split()]
@@ -63,7 +63,7 @@ def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
     browse(released.root / PUBLIC, tmp_path, f"--print-to-pdf={tmp_path / 'report.pdf'}")
     printed = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(tmp_path / "report.pdf")]
     assert len(printed) < 10
-    assert "Released. All 16" in printed[0]
+    assert "Released. All 17" in printed[0]
     assert "Signature" in printed[-1]
 
 
@@ -90,7 +90,7 @@ def test_a_blocked_build_points_to_a_private_page_that_says_what_to_change(block
         "Raise regularisation",
     ):
         assert phrase in text
-    assert "Released. All 16" in blocked.read(PUBLIC)
+    assert "Released. All 17" in blocked.read(PUBLIC)
     assert RARE_DIAGNOSIS not in blocked.read(PUBLIC)
 
 

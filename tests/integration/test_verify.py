@@ -108,7 +108,7 @@ def test_a_whole_release_verifies_and_binds_the_audited_rows(mart, project):
         (lambda mart: (mart / "report.html").unlink(), {"files"}),
         (lambda mart: edit(mart / "receipt.json", '"max_ks": 0.03', '"max_ks": 0.01'), {"receipt"}),
         (lambda mart: edit(mart / "receipt.json", '"released_at": "2', '"released_at": "3'), {"receipt"}),
-        (lambda mart: edit(mart / "receipt.json", '"format": 2', '"format": 3'), {"receipt"}),
+        (lambda mart: edit(mart / "receipt.json", '"format": 3', '"format": 4'), {"receipt"}),
         (lambda mart: shutil.rmtree(mart), {"receipt"}),
         (lambda mart: reseal(mart, checks={}), {"audit"}),
         (

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dbt_understudy.audit.attacks.neighbours import FAR, NEAR, search
-from dbt_understudy.audit.attacks.trial import scale
+from dbt_understudy.audit.attacks.trial import new_trial, scale
 from dbt_understudy.audit.compared import compare
+from dbt_understudy.audit.finding import Rules
 from dbt_understudy.audit.run import run_audit
 from dbt_understudy.domain.source import Source
 from support.sources import make_source
@@ -91,6 +92,14 @@ def test_the_unit_is_the_individual_and_the_sides_are_equal():
     findings = audit(source, ledger(1, 600).append_column("person_id", pa.array(range(1000, 1600))))
     assert findings["linkage_below", "excess"].sampled.startswith(f"{unseen} members and {unseen} held-out people")
     assert failed(findings) == set()
+
+
+def test_members_are_attacked_whatever_their_number_of_rows():
+    person = np.arange(1000).repeat(np.tile([1, 20], 500))
+    source = make_source(ledger(0, len(person)).append_column("person_id", pa.array(person)))
+    columns = [compare(source, source.rows, column) for column in source.columns if not column.is_replaced]
+    trial = new_trial(columns, source, Rules(len(columns), True), np.random.default_rng(0))
+    assert (person[trial.rows] % 2).reshape(2, -1).mean(1) == pytest.approx(0.5, abs=0.12)
 
 
 @pytest.mark.parametrize("names", [["kind"], ["m0"], ["m0", "kind"], ["m0", "m5"], ["m0", "m1", "kind"]])

@@ -172,3 +172,30 @@ def test_a_block_of_ages_and_labels_counts_for_rarity(rng):
 def test_birth_dates_that_fill_the_calendar_still_lead_to_people(rng):
     people = pd.DataFrame({"born": repeats.born(rng, 30_000), "pay": repeats.pay(rng, 30_000)})
     assert read(nameless(repeats.fan_out(rng, people, 3)))[0] == {"c0", "c1"}
+
+
+def test_a_serial_that_determines_nothing_is_told_from_a_count(rng):
+    level = rng.normal(size=700).repeat(8)
+    panel = pd.DataFrame({"c0": np.arange(700).repeat(8) + 1, "c1": level + rng.normal(0, 0.5, 5600)})
+    assert read(panel)[0] == {"c0"}
+    gapless = pd.DataFrame({"c0": np.arange(1500).repeat(rng.integers(1, 4, 1500)) + 1}).assign(c1=1.5)
+    assert read(gapless)[0] == {"c0"}
+    for rows in (1500, 9000):
+        assert read(pd.DataFrame({"c0": rng.integers(1000, size=rows), "c1": rng.normal(size=rows)}))[0] is None
+
+
+def test_a_blocked_pair_of_amounts_can_be_declared_a_thing(rng):
+    rates = pd.DataFrame({"boat": repeats.pay(rng, 80), "pier": repeats.pay(rng, 80)})
+    rows = repeats.beside(rng, repeats.joined(rng), rates)
+    assert counted(read(rows)[1]) == {"boat", "pier"}
+    whose, columns, groups = read(rows, overrides={"boat": {"identifies": "thing", "reason": "A fishing ground"}})
+    assert ("spend" in whose, counted(columns), [group.key for group in groups]) == (True, set(), [("boat", "pier")])
+
+
+@quick
+@given(seeds)
+def test_an_id_that_looks_like_an_amount_is_counted_where_it_hides_a_rare_label(seed):
+    rng = np.random.default_rng(seed)
+    rows = nameless(repeats.visits(rng, "serial"))
+    rows["c0"] = rng.lognormal(15, 1, 901).astype(int)[rows["c0"]]
+    assert "c1" in counted(read(rows)[1])

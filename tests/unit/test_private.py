@@ -130,3 +130,35 @@ def test_too_many_columns_and_an_overdrawn_share_are_refused():
         private(pa.table({f"c{n}": [1] for n in range(151)}))
     with pytest.raises(RuntimeError, match="more than its share"):
         budget.Budget(1.0, 1e-6, 1, {"one": 1}, 0).counts("one", 2, np.zeros(1, dtype=int), 1)
+
+
+def test_an_argument_outranks_the_schema_even_where_it_is_the_default():
+    schema = {"meta": {"understudy": {"delta": 1e-3}}}
+    assert [private(pa.table(BASE), schema=schema, **own).privacy.delta for own in ({"delta": 1e-6}, {})] == [
+        1e-6,
+        1e-3,
+    ]
+
+
+def test_a_test_that_only_warns_is_not_kept_and_negative_tiny_numbers_are():
+    listed = {"accepted_values": {"arguments": {"values": ["a"]}, "config": {"severity": "warn"}}}
+    table = pa.table({"label": BASE["label"] * 3, "change": pa.array(RNG.integers(-60, 20, 4500), pa.int8())})
+    rows = private(table, schema={"columns": [{"name": "label", "data_tests": [listed]}]}).sample(500).to_pandas()
+    assert (set(rows["label"]), (rows["change"] < 0).mean()) == ({"a", "b"}, pytest.approx(0.75, abs=0.1))
+
+
+def test_people_who_repeat_must_be_declared_and_are_the_unit():
+    table = pa.table({"c1": [f"E{n % 900:05}" for n in range(1500)], **BASE})
+    with pytest.raises(UnderstudyError, match='individual: "c1"'):
+        private(table)
+    assert private(table, individual="c1").privacy.unit == 'all rows with one value of "c1"'
+    assert private(pa.table(BASE)).privacy.unit == "one row"
+
+
+def test_the_gradients_noise_has_its_size_and_owes_nothing_to_torchs_seed():
+    draws = []
+    for _ in range(2):
+        torch.manual_seed(0)
+        draws.append(training.with_noise(torch.zeros(300, 300), 2.0, 3.0))
+    assert float(draws[0].std()) == pytest.approx(6, rel=0.02)
+    assert abs(float(torch.corrcoef(torch.stack(draws).flatten(1))[0, 1])) < 0.03

@@ -63,6 +63,17 @@ def test_a_private_fit_reads_a_sample_and_counts_everyone(monkeypatch):
     assert sum(fitted._fitted().blueprint.codecs[0].rows) == pytest.approx(6_000, rel=0.1)
 
 
+@pytest.mark.parametrize("odd", ["inf", "-inf", "nan"])
+def test_the_census_finds_a_rare_infinity_and_allows_a_common_one(odd):
+    connection, column = connect(), decided("select 1.5::double as x")["x"]
+    found = []
+    for holders in (3, 50):
+        cells = f"select if(range < {holders}, '{odd}'::double, range % 7) as x, range as _understudy_individual"
+        real = connection.sql(f"{cells} from range(900)")
+        found.append(Census(real, connection.sql(f"select unnest([3, '{odd}'::double]) as x")).rare_cells(column))
+    assert found == [1, 0]
+
+
 def test_the_census_finds_one_bad_cell_among_all_the_rows():
     connection, columns = connect(), decided(TALL)
     real = connection.sql(f"select *, hash(person_id) as _understudy_individual from ({TALL})")

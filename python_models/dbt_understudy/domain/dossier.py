@@ -69,6 +69,8 @@ class Dossier(Record):
     # The fingerprint of each ancestor's synthetic rows.
     parents: dict[str, str]
     privacy: Privacy | None
+    # The columns whose repeats say whose row it is, where no id does.
+    block: tuple[str, ...]
 
     def public(self) -> "Dossier":
         """Under differential privacy the audit's figures read real rows at no cost, so only its verdicts go out."""

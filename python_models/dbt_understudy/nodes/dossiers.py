@@ -45,4 +45,5 @@ def make_dossier(plan: Plan, findings: list[dict[str, Any]], details: Details, r
         relatives=[member for member in plan.family.members if member != plan.model],
         parents=details.parents,
         privacy=details.privacy,
+        block=plan.people.block.key if plan.people.block else (),
     )

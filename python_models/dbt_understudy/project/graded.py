@@ -61,13 +61,14 @@ def grade(tables: Aligned, options: Options) -> list[Finding]:
     refuse(target_problems(PLACE, kept, target))
 
     training = np.arange(len(tables.real)) < tables.training_rows
-    person = _people(codes[-1], whose, training, marking) if whose else np.arange(len(training))
+    person = np.arange(len(training))
+    if whose is None or whose.is_block:
+        _refuse_shared_rows(Source(tables.real, kept, person, training, ~training), columns)
+    person = _people(codes[-1], whose, training, marking) if whose else person
     groups = {
         own: np.where(found < 0, len(found) + person, found) for own, found in zip(people.groups, codes, strict=False)
     }
     source = Source(tables.real, kept, person, training, ~training, groups=groups)
-    if whose is None:
-        _refuse_shared_rows(source, columns)
     return run_audit(
         source=source,
         candidate=tables.synthetic,

@@ -11,6 +11,7 @@ Row = dict[str, Any]
 _HEADLINES = {
     "no_exact_matches": ("rows_in_mart", "excess_in_mart"),
     "no_near_matches": ("all_but_one", "all_columns"),
+    "people_separated": ("split",),
     "membership_below": ("pooled_auc", "auc"),
     "attack_accuracy_below": ("mean_learned_excess", "mean_excess"),
     "linkage_below": ("excess",),

@@ -11,6 +11,7 @@ from dbt_understudy.structure.sample import ABSENT, Sample
 MAX_PAIRS, MAX_PAIRS_EACH = 600, 30
 # An agreement counts when this many pairs show it, and chance would give it less than once in e to this power.
 MIN_AGREEING, MIN_SURPRISE = 5, 12
+MIN_MEASURED = 200
 EVERY_COLUMN = slice(None)
 
 
@@ -31,6 +32,13 @@ class Pairs:
         """The columns in which the pairs hardly differ, if only because nearly all have the usual value."""
         trials, agreeing = self._count(sample, EVERY_COLUMN)
         return np.asarray(trials - agreeing <= trials / 5)
+
+    def distance(self, sample: Sample, columns: Ints) -> Floats:
+        """For each column: how many values apart the rows of a pair are, on average. It is NaN with too few pairs."""
+        first, second = (sample.ranks[np.ix_(rows, columns)] for rows in (self.first, self.second))
+        both = np.minimum(first, second) != ABSENT
+        trials = np.where(both.sum(0) >= MIN_MEASURED, both.sum(0), np.nan)
+        return np.asarray((np.abs(first - second) * both).sum(0) / trials)
 
     def _count(self, sample: Sample, columns: slice | Ints) -> tuple[Ints, Ints]:
         """How many pairs say anything about each column, and how many of those agree."""

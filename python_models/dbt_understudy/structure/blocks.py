@@ -6,6 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
+from dbt_understudy.domain.rarity import holders
+from dbt_understudy.domain.source import MIN_INDIVIDUALS
 from dbt_understudy.structure import chance
 from dbt_understudy.structure.agreement import pair_up
 from dbt_understudy.structure.clusters import (
@@ -18,13 +20,14 @@ from dbt_understudy.structure.clusters import (
     is_worth_a_look,
 )
 from dbt_understudy.structure.identifiers import MAX_LABELS
+from dbt_understudy.structure.sample import ABSENT
 from dbt_understudy.structure.survey import Survey
 
 # With this share of rows in repeats, a block is what the table's rows are, and it is worth counting with this.
 MOST_ROWS, SOME_ROWS = 0.5, 0.05
 # Where several people share each amount, the columns of their block agree only this much at first.
 LOOSE = 0.1
-MAX_SEEDS = 4
+MAX_SEEDS, MAX_KEY = 4, 12
 
 
 def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool) -> list[Clusters]:
@@ -36,8 +39,12 @@ def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool)
         if survey.is_amount[column] and survey.distinct[column] >= LEAST_VARIED and survey.clues[column].repeats
     ]
     for column in amounts:
-        if not _is_explained(survey, column, [*codes, *found]) and is_worth_a_look(survey, column):
-            found += filter(None, [_block(survey, column)])
+        if survey.clues[column].identifies:
+            found.append(clusters_by(survey, _with_fellows(survey, (column,), DETERMINED), is_block=True))
+        elif not _is_explained(survey, column, [*codes, *found]) and is_worth_a_look(survey, column):
+            own = _block(survey, column)
+            # Each of a person's amounts leads to the same block.
+            found += [own] if own and not any(own.is_within(other) and other.is_within(own) for other in found) else []
     if is_thorough and not any(own.coverage >= MOST_ROWS and not own.is_chance for own in found):
         free = [own for own in amounts if survey.is_mostly_repeated(own) and not _is_explained(survey, own, codes)]
         seeds = [*((column,) for column in free[:MAX_SEEDS]), *combinations(free[:MAX_SEEDS], 2)]
@@ -48,15 +55,12 @@ def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool)
 def _is_explained(survey: Survey, column: int, known: Sequence[Clusters]) -> bool:
     """Whether known clusters account for the column's repeats: they determine it, and are about as many."""
     distinct = survey.distinct[column]
-    return any(
-        own.is_block or (distinct * FIRM <= own.size and (distinct >= FIRM * own.size or own.size <= 2 * VARIED))
-        for own in known
-        if column in own.determined or column in own.key
-    )
+    sizes = (survey.distinct[own.key[0]] for own in known if column in own.determined or column in own.key)
+    return any(FIRM * distinct <= size and (FIRM * size <= distinct or size <= 2 * VARIED) for size in sizes)
 
 
 def _block(survey: Survey, amount: int) -> Clusters | None:
-    """An amount with the columns that it determines. Labels alone will do only where most rows repeat."""
+    """An amount with the columns that it determines. Labels alone will do if most rows repeat, or it may be an id."""
     key, is_sparse = _with_fellows(survey, (amount,), DETERMINED), survey.is_sparse(amount)
     if not (is_sparse or _is_lumpy(survey, key)):
         return None
@@ -67,9 +71,27 @@ def _block(survey: Survey, amount: int) -> Clusters | None:
         return own if (own.has_evidence and own.size > MAX_LABELS) or own.has_births else None
     # A sample may have only a few of a cluster's rows.
     is_large = own.sizes.max(initial=0) >= survey.clues[amount].minimum or not survey.sample.is_whole
-    if not own.traits or not (own.coverage >= SOME_ROWS or is_large):
+    if not own.traits:
+        return own if is_sparse and _may_be_an_id(survey, own) else None
+    if not (own.coverage >= SOME_ROWS or is_large):
         return None
     return replace(own, is_chance=chance.is_heaped(survey, key, pair_up(own.rows)[0].first))
+
+
+def _may_be_an_id(survey: Survey, own: Clusters) -> bool:
+    """Whether a whole number with labels alone is worth counting: by rows, a label of a few of them would pass."""
+    amount, numbers = own.key[0], survey.sample.values[own.key[0]]
+    if not (own.is_exact and survey.sample.is_number(amount)) or own.size < MIN_INDIVIDUALS:
+        return False
+    if (numbers % 1).any() or np.mean(numbers % 5 == 0) > 0.5:
+        return False
+    for column in own.key[1:]:
+        ranks, counts = survey.sample.ranks[:, column].astype(np.int64), survey.sample.counts[column]
+        filled, minimum = (own.rows != ABSENT) & (ranks != ABSENT), survey.clues[column].minimum
+        held = holders(ranks[filled], own.rows[filled], len(counts))
+        if ((held > 0) & (held < minimum) & (counts >= 2 * held) & (counts >= minimum)).any():
+            return True
+    return False
 
 
 def _grown_block(survey: Survey, seed: tuple[int, ...]) -> Clusters | None:
@@ -88,4 +110,5 @@ def _with_fellows(survey: Survey, seed: tuple[int, ...], least: float) -> tuple[
     agreement[list(seed)] = 0
     fellows = np.flatnonzero(agreement >= least)
     best = agreement[fellows[~chance.formulas_of(survey, seed[0], fellows.tolist())]].max(initial=0)
-    return (*seed, *fellows[agreement[fellows] >= (0.7 * best if best < FIRM else FIRM)].tolist())
+    fellows = fellows[agreement[fellows] >= (0.7 * best if best < FIRM else FIRM)]
+    return (*seed, *fellows[np.argsort(-survey.distinct[fellows], kind="stable")].tolist())[:MAX_KEY]

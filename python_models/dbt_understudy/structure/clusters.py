@@ -1,12 +1,13 @@
 """The rows that share a key, and what else they have in common."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from dbt_understudy.domain.settings import Identifies
-from dbt_understudy.domain.source import Counts
+from dbt_understudy.domain.source import MIN_INDIVIDUALS, Counts
 from dbt_understudy.domain.values import Ints
 from dbt_understudy.structure import chance
 from dbt_understudy.structure.agreement import pair_up
@@ -14,12 +15,14 @@ from dbt_understudy.structure.clues import Meaning
 from dbt_understudy.structure.identifiers import Look, are_births
 from dbt_understudy.structure.survey import Survey
 
-# The agreement at which a key determines a column, and at which it does so firmly.
-DETERMINED, FIRM = 0.4, 0.8
+# The agreement at which a key determines a column, at which it does so firmly, and without fail.
+DETERMINED, FIRM, EXACT = 0.4, 0.8, 0.97
 # A column is varied with this many values, or with one for every four clusters, if two rows seldom agree on it.
 VARIED, LEAST_VARIED, MAX_CHANCE = 25, 8, 0.06
 # The quick look compares a column with those this near it, which keeps the cost linear in columns.
 REACH, SCREENED_PAIRS = 48, 40
+# Rows are alike when their amounts lie this much nearer than strangers' do.
+ALIKE = 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +44,9 @@ class Clusters:
     determined: tuple[int, ...]
     # The varied amounts and dates among those, but for formulas of the key or of one another.
     traits: tuple[int, ...]
-    # Whether it determines any column in a way that neighbouring keys do not.
+    # Whether it determines any column in a way that neighbouring keys do not, and whether without fail.
     has_evidence: bool
+    is_exact: bool
     has_births: bool
     # Whether chance explains the repeats.
     is_chance: bool
@@ -65,7 +69,24 @@ def is_worth_a_look(survey: Survey, column: int) -> bool:
     agreement[column - near.start] = 0
     is_varied = (survey.is_amount[near] | survey.is_place[near]) & (survey.distinct[near] >= LEAST_VARIED)
     any_will_do = survey.looks[column] == "serial" or survey.is_mostly_repeated(column)
-    return bool((agreement[is_varied | any_will_do] >= DETERMINED).any())
+    return bool((agreement >= np.where(is_varied | any_will_do, DETERMINED, EXACT)).any())
+
+
+def is_handed_out(survey: Survey, column: int) -> bool:
+    """Whether a long serial numbers people, although it determines nothing.
+
+    Then no number is skipped where chance would skip many, or one number's rows are alike and its neighbours' are not.
+    """
+    counts, values = survey.clues[column].counts, survey.sample.values[column]
+    if survey.looks[column] != "serial" or counts.distinct < MIN_INDIVIDUALS or not survey.clues[column].repeats:
+        return False
+    if survey.sample.is_number(column) and values[0] <= 1:
+        skipped = float(values[-1] - values[0]) + 1 - counts.distinct
+        if counts.distinct * math.exp(-counts.present / counts.distinct) > 20 + 5 * skipped:
+            return True
+    amounts = np.flatnonzero(survey.is_amount & (survey.distinct >= VARIED))
+    within, between = (pairs.distance(survey.sample, amounts) for pairs in pair_up(survey.rows_by((column,))))
+    return bool((within < ALIKE * between).any())
 
 
 def clusters_by(survey: Survey, key: tuple[int, ...], *, is_block: bool = False) -> Clusters:
@@ -95,11 +116,12 @@ def clusters_by(survey: Survey, key: tuple[int, ...], *, is_block: bool = False)
         coverage=_coverage(rows, clue.counts),
         meaning="place" if is_position or survey.is_place[first] else "unknown" if is_block else clue.meaning,
         look=survey.looks[first],
-        identifies=next(filter(None, (survey.clues[column].identifies for column in key)), None),
+        identifies=clue.identifies,
         is_block=is_block,
         determined=tuple(determined.tolist()),
         traits=traits,
-        has_evidence=bool((agreement[telling] >= FIRM).any() or traits),
+        has_evidence=bool((agreement[telling] >= FIRM).any() or traits) or is_handed_out(survey, first),
+        is_exact=bool((agreement[telling] >= EXACT).any()),
         has_births=any(are_births(survey.sample, column) for column in [*traits, *[first] * is_block]),
         is_chance=is_chance,
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from dbt_understudy.structure.clues import Meaning
-from dbt_understudy.structure.clusters import LEAST_VARIED, Clusters, clusters_by, is_worth_a_look
+from dbt_understudy.structure.clusters import LEAST_VARIED, Clusters, clusters_by, is_handed_out, is_worth_a_look
 from dbt_understudy.structure.survey import Survey
 
 # Of two columns that number the same rows, the one that comes first here says what they are.
@@ -21,7 +21,7 @@ def find_codes(survey: Survey, references: Mapping[tuple[int, ...], bool]) -> li
         if (column,) in references or not clue.repeats or clue.meaning == "prose":
             continue
         is_code = clue.is_identifier or clue.meaning == "other_person" or survey.is_opaque(column)
-        if is_code or (clue.identifies and not survey.is_amount[column]):
+        if is_code or is_handed_out(survey, column) or (clue.identifies and not survey.is_amount[column]):
             found.append(clusters_by(survey, (column,)))
         elif not survey.is_amount[column] and clue.counts.distinct >= LEAST_VARIED and is_worth_a_look(survey, column):
             own = clusters_by(survey, (column,))

@@ -25,6 +25,8 @@ from dbt_understudy.structure.individual import (
 from dbt_understudy.structure.sample import ABSENT, read_sample
 from dbt_understudy.structure.survey import Survey
 
+FEW_STRANGERS = 4
+
 
 class PeopleFinder:
     """`references` has each foreign key, and whether its parent is public. `declared` is the `individual` setting."""
@@ -95,6 +97,8 @@ class PeopleFinder:
             # It thins each cluster too, so their size is taken from the whole table.
             mean = own.present / max(own.size, 1) * members.sum() / max(filled.sum(), 1)
             counted = counted_columns(self._survey, own, mean, are_people_known=bool(owner or self._found))
+            # Two strangers with one phone number change no count that matters.
+            counted = [] if sample.is_whole and (members - 1).clip(0).sum() < FEW_STRANGERS else counted
             is_settled = bool(owner) or not self._is_contested(own, person)
             clues = (self._clues[column] for column in counted)
             groups[self._group(own).model_copy(update={"is_settled": is_settled})] = [
