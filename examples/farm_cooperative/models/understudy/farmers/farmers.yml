@@ -15,7 +15,7 @@ models:
           format: 3
           settings: 325eb37d771d9fc9ebffc8c1e59c168555c52981d8b66c1560443e7bd0afd794
           policy: 1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d
-          seed: 5b6fd204c7100950f5607130b20659f52254eb3a168ed94a7a40f641d07eec9b
+          seed: f9b80315dff853e2ae87c58e1dc24bca59c3aa62df5ac9306c34c153c5046b9c
           family:
             members:
               - farmers
