@@ -7,7 +7,6 @@ from itertools import combinations
 import numpy as np
 
 from dbt_understudy.domain.rarity import holders
-from dbt_understudy.domain.source import MIN_INDIVIDUALS
 from dbt_understudy.structure import chance
 from dbt_understudy.structure.agreement import pair_up
 from dbt_understudy.structure.clusters import (
@@ -61,8 +60,8 @@ def _is_explained(survey: Survey, column: int, known: Sequence[Clusters]) -> boo
 
 def _block(survey: Survey, amount: int) -> Clusters | None:
     """An amount with the columns that it determines. Labels alone will do if most rows repeat, or it may be an id."""
-    key, is_sparse = _with_fellows(survey, (amount,), DETERMINED), survey.is_sparse(amount)
-    if not (is_sparse or _is_lumpy(survey, key)):
+    key = _with_fellows(survey, (amount,), DETERMINED)
+    if not (survey.is_sparse(amount) or _is_lumpy(survey, key)):
         return None
     own = clusters_by(survey, key, is_block=True)
     if own.is_chance:
@@ -72,19 +71,14 @@ def _block(survey: Survey, amount: int) -> Clusters | None:
     # A sample may have only a few of a cluster's rows.
     is_large = own.sizes.max(initial=0) >= survey.clues[amount].minimum or not survey.sample.is_whole
     if not own.traits:
-        return own if is_sparse and _may_be_an_id(survey, own) else None
+        return own if own.is_exact and survey.may_be_an_id(amount) and _hides_a_rare_label(survey, own) else None
     if not (own.coverage >= SOME_ROWS or is_large):
         return None
     return replace(own, is_chance=chance.is_heaped(survey, key, pair_up(own.rows)[0].first))
 
 
-def _may_be_an_id(survey: Survey, own: Clusters) -> bool:
-    """Whether a whole number with labels alone is worth counting: by rows, a label of a few of them would pass."""
-    amount, numbers = own.key[0], survey.sample.values[own.key[0]]
-    if not (own.is_exact and survey.sample.is_number(amount)) or own.size < MIN_INDIVIDUALS:
-        return False
-    if (numbers % 1).any() or np.mean(numbers % 5 == 0) > 0.5:
-        return False
+def _hides_a_rare_label(survey: Survey, own: Clusters) -> bool:
+    """Whether a label that too few clusters hold would pass if rows were counted."""
     for column in own.key[1:]:
         ranks, counts = survey.sample.ranks[:, column].astype(np.int64), survey.sample.counts[column]
         filled, minimum = (own.rows != ABSENT) & (ranks != ABSENT), survey.clues[column].minimum

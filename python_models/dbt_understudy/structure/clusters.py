@@ -69,7 +69,9 @@ def is_worth_a_look(survey: Survey, column: int) -> bool:
     agreement[column - near.start] = 0
     is_varied = (survey.is_amount[near] | survey.is_place[near]) & (survey.distinct[near] >= LEAST_VARIED)
     any_will_do = survey.looks[column] == "serial" or survey.is_mostly_repeated(column)
-    return bool((agreement >= np.where(is_varied | any_will_do, DETERMINED, EXACT)).any())
+    if (agreement[is_varied | any_will_do] >= DETERMINED).any():
+        return True
+    return bool((agreement >= EXACT).any()) and survey.may_be_an_id(column)
 
 
 def is_handed_out(survey: Survey, column: int) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dbt_understudy.domain.source import MIN_INDIVIDUALS
 from dbt_understudy.domain.values import Ints, Mask
 from dbt_understudy.structure.identifiers import look_of
 from dbt_understudy.structure.sample import ABSENT, Sample
@@ -28,6 +29,13 @@ class Survey:
         if not self.sample.is_number(column):
             return max(map(len, values)) > 3
         return bool((values % 1).any() or float(values[-1]) - float(values[0]) > 10 * self.distinct[column])
+
+    def may_be_an_id(self, column: int) -> bool:
+        """Whether an amount might be an unevenly spread id: it has many sparse whole numbers, which are not round."""
+        values = self.sample.values[column]
+        if not (self.is_sparse(column) and self.sample.is_number(column)) or self.distinct[column] < MIN_INDIVIDUALS:
+            return False
+        return not (values % 1).any() and bool(np.mean(values % 5 == 0) < 0.5)
 
     def is_mostly_repeated(self, column: int) -> bool:
         clue = self.clues[column]
