@@ -43,6 +43,7 @@ benchmark: setup
 	.venv/bin/python benchmarks/related.py
 	.venv/bin/python benchmarks/private.py
 	.venv/bin/python benchmarks/scale.py
+	.venv/bin/python benchmarks/people.py
 	.venv/bin/python benchmarks/paper.py
 	.venv/bin/python benchmarks/deontic.py
 	.venv/bin/python benchmarks/columns.py

@@ -64,9 +64,14 @@ def watched(*command: object, cwd: Path) -> tuple[float, float, float]:
     return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4]), peak / 1e9
 
 
-def build(rows: int, folder: Path, *, has_orders: bool = False) -> list[str]:
+def write_customers(rows: int, folder: Path) -> Path:
     draws = ", ".join(f"hash(range * 16 + {n}) / 2 ** 64 as u{n}" for n in range(16))
     connect().execute(f"copy ({TABLE.format(rows=rows, draws=draws)}) to '{folder}/customers.parquet'")
+    return folder / "customers.parquet"
+
+
+def build(rows: int, folder: Path, *, has_orders: bool = False) -> list[str]:
+    write_customers(rows, folder)
     if has_orders:
         connect().execute(f"set file_search_path = '{folder}'; copy ({ORDERS}) to '{folder}/orders.parquet'")
     files = sorted(folder.glob("*.parquet"))

@@ -49,7 +49,9 @@ class Pairs:
         same = first == second
         # Two zeros, or two rows of "none", say nothing.
         telling = (np.minimum(first, second) != ABSENT) & ~(same & (first == sample.usual[columns]))
-        return telling.sum(0), (same & telling).sum(0)
+        # Sums in 16 bits are several times quicker, and hold `MAX_PAIRS`.
+        trials, agreeing = (own.sum(0, dtype=np.int16).astype(np.int64) for own in (telling, same & telling))
+        return trials, agreeing
 
 
 def pair_up(key: Ints, most: int = MAX_PAIRS) -> tuple[Pairs, Pairs]:

@@ -40,7 +40,7 @@ def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool)
     for column in amounts:
         if survey.clues[column].identifies:
             found.append(clusters_by(survey, _with_fellows(survey, (column,), DETERMINED), is_block=True))
-        elif not _is_explained(survey, column, [*codes, *found]) and is_worth_a_look(survey, column):
+        elif not _is_explained(survey, column, [*codes, *found]) and _may_lead_to_a_block(survey, column):
             own = _block(survey, column)
             # Each of a person's amounts leads to the same block.
             found += [own] if own and not any(own.is_within(other) and other.is_within(own) for other in found) else []
@@ -56,6 +56,13 @@ def _is_explained(survey: Survey, column: int, known: Sequence[Clusters]) -> boo
     distinct = survey.distinct[column]
     sizes = (survey.distinct[own.key[0]] for own in known if column in own.determined or column in own.key)
     return any(FIRM * distinct <= size and (FIRM * size <= distinct or size <= 2 * VARIED) for size in sizes)
+
+
+def _may_lead_to_a_block(survey: Survey, amount: int) -> bool:
+    """A few small repeats change no count that matters."""
+    sizes = np.bincount(survey.rows_by((amount,)) + 1)[1:]
+    is_few = sizes[sizes > 1].sum() < SOME_ROWS * len(survey.sample.ranks) and sizes.max(initial=0) < survey.minimum
+    return not (is_few and survey.sample.is_whole) and is_worth_a_look(survey, amount)
 
 
 def _block(survey: Survey, amount: int) -> Clusters | None:

@@ -77,8 +77,10 @@ def is_lumpy(survey: Survey, key: tuple[int, ...]) -> bool:
     amounts, others = survey.sample.ranks[:, key[0]].astype(np.int64), survey.sample.key(rest) + 1
     moved, shuffle = np.empty_like(amounts), np.random.default_rng(0).random(len(amounts))
     moved[np.argsort(amounts)] = amounts[np.argsort(amounts // NEIGHBOURS + shuffle)]
-    before, after = (len(np.unique((own + 1) * (others.max() + 1) + others)) for own in (amounts, moved))
-    return after >= MIN_SCATTER * before
+    before, after = (
+        np.count_nonzero(np.diff(np.sort((own + 1) * (others.max() + 1) + others))) + 1 for own in (amounts, moved)
+    )
+    return bool(after >= MIN_SCATTER * before)
 
 
 def is_position(survey: Survey, one: int, other: int) -> bool:

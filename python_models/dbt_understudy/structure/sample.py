@@ -91,7 +91,8 @@ def read_sample(table: duckdb.DuckDBPyRelation, clues: Sequence[Clue]) -> Sample
         # Where even those have few values, only the whole row tells rows apart.
         hashed = hashed if math.prod(clue.counts.distinct for clue in hashed) >= rows else varied
         table = table.filter(f"hash({row_hash(clue.name for clue in hashed)}) < {2**64 * most // rows}")
-    cells = table.project(", ".join(map(_comparable, clues))).limit(4 * most).to_arrow_table()
+    # Many equal rows are sampled all together. A `limit` would cut those too, and would scan on one core.
+    cells = table.project(", ".join(map(_comparable, clues))).to_arrow_table().slice(0, 4 * most)
     ranks, values = zip(*map(_ranked, cells.columns), strict=True)
     counts = [np.bincount(own + 1, minlength=len(found) + 1)[1:] for own, found in zip(ranks, values, strict=True)]
     lines, rng = np.stack(ranks, axis=1), np.random.default_rng(0)
@@ -112,10 +113,14 @@ def _comparable(clue: Clue) -> str:
 
 
 def _ranked(cells: pa.ChunkedArray) -> tuple[NDArray[np.int32], NDArray[Any]]:
-    encoded = pc.dictionary_encode(cells.combine_chunks())
-    order, found = pc.array_sort_indices(encoded.dictionary).to_numpy(), encoded.dictionary.to_numpy(False)
+    """Arrow's `to_numpy` would import pandas, which takes longer than all of this."""
+    encoded = pc.dictionary_encode(cells.combine_chunks(), null_encoding="encode")
+    places = pc.array_sort_indices(encoded.dictionary).slice(0, len(encoded.dictionary) - encoded.dictionary.null_count)
+    order, values = np.from_dlpack(places), encoded.dictionary.take(places)
+    is_text = not pa.types.is_primitive(values.type)
+    found = np.array(values.to_pylist(), dtype=object) if is_text else np.from_dlpack(values)
     if found.dtype.kind == "f":
-        order = order[np.isfinite(found[order])]
-    rank = np.full(len(found) + 1, ABSENT, dtype=np.int32)
+        order, found = order[np.isfinite(found)], found[np.isfinite(found)]
+    rank = np.full(len(encoded.dictionary), ABSENT, dtype=np.int32)
     rank[order] = np.arange(len(order))
-    return rank[encoded.indices.fill_null(ABSENT).to_numpy()], found[order]
+    return rank[np.from_dlpack(encoded.indices)], found

@@ -15,6 +15,8 @@ class Survey:
         self.sample, self.clues = sample, sample.clues
         self.looks = [look_of(sample, column) for column in range(len(sample.clues))]
         self.distinct: Ints = np.array([clue.counts.distinct for clue in sample.clues])
+        # The fewest holders that any column asks for.
+        self.minimum = min(clue.minimum for clue in sample.clues)
         self.is_amount: Mask = np.equal(self.looks, "amount") & ~np.array([own.is_identifier for own in self.clues])
         self.is_place: Mask = np.equal(self.looks, "place")
 
