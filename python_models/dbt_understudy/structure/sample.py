@@ -91,24 +91,27 @@ def read_sample(table: duckdb.DuckDBPyRelation, clues: Sequence[Clue]) -> Sample
         # Where even those have few values, only the whole row tells rows apart.
         hashed = hashed if math.prod(clue.counts.distinct for clue in hashed) >= rows else varied
         table = table.filter(f"hash({row_hash(clue.name for clue in hashed)}) < {2**64 * most // rows}")
+    if casts := [f"{cast} as {quote(clue.name)}" for clue in clues if (cast := _comparable(clue))]:
+        table = table.project(f"* replace ({', '.join(casts)})")
     # Many equal rows are sampled all together. A `limit` would cut those too, and would scan on one core.
-    cells = table.project(", ".join(map(_comparable, clues))).to_arrow_table().slice(0, 4 * most)
+    cells = table.to_arrow_table().slice(0, 4 * most)
     ranks, values = zip(*map(_ranked, cells.columns), strict=True)
     counts = [np.bincount(own + 1, minlength=len(found) + 1)[1:] for own, found in zip(ranks, values, strict=True)]
-    lines, rng = np.stack(ranks, axis=1), np.random.default_rng(0)
+    lines, rng = np.ascontiguousarray(np.array(ranks).T), np.random.default_rng(0)
     order = np.argsort(lines @ rng.integers(2**63, size=len(clues)))
     return Sample(clues, lines[rng.permutation(order)], values, counts)
 
 
-def _comparable(clue: Clue) -> str:
+def _comparable(clue: Clue) -> str | None:
+    """None where the column will do as it is."""
     name, kind = quote(clue.name), kind_of(clue.data_type)
     if is_instant(clue.data_type):
         return f"epoch({name}) / 86400"
     if kind == "opaque":
         return "null::varchar"
     # A double cannot tell the longest whole numbers apart.
-    if kind == "integer" and "HUGE" not in clue.data_type:
-        return name
+    if clue.data_type in ("DOUBLE", "VARCHAR") or (kind == "integer" and "HUGE" not in clue.data_type):
+        return None
     return f"{name}::double" if kind == "fraction" and not clue.data_type.endswith(",0)") else f"{name}::varchar"
 
 
