@@ -1,5 +1,7 @@
 """Each attack on a leak that it should catch, and the parts that they share."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -138,3 +140,17 @@ def test_inference_is_not_inconclusive_where_even_a_copy_gives_no_value_away():
     )
     narrow, wide = audit(make_source(real), other), audit(make_source(ledger(0, 1000)), ledger(1, 1000))
     assert [own["attack_accuracy_below", "planted_neighbour"].threshold for own in (narrow, wide)] == [None, 0]
+
+
+@pytest.mark.parametrize("is_one_fee", [True, False])
+def test_a_clusters_pair_of_values_is_caught_unless_it_is_one_fee_twice(is_one_fee):
+    def bills(seed):
+        rows, fees = ledger(seed), 500.5 + 7 * np.arange(15)
+        paid = fees if is_one_fee else np.random.default_rng(0).permutation(fees) + 0.25
+        for place, amounts in enumerate((fees, paid)):
+            values = np.r_[np.repeat(amounts, 15), rows[f"m{place}"].to_numpy()[225:]]
+            rows = rows.set_column(place, f"m{place}", pa.array(values))
+        return rows
+
+    source = replace(make_source(bills(0)), groups={})
+    assert (("people_separated", "clusters") in failed(audit(source, bills(1)))) != is_one_fee

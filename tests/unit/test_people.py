@@ -199,3 +199,8 @@ def test_an_id_that_looks_like_an_amount_is_counted_where_it_hides_a_rare_label(
     rows = nameless(repeats.visits(rng, "serial"))
     rows["c0"] = rng.lognormal(15, 1, 901).astype(int)[rows["c0"]]
     assert "c1" in counted(read(rows)[1])
+
+
+def test_a_serial_is_an_identifier_even_when_saved_with_a_point(rng):
+    rows = pd.DataFrame({"c0": np.arange(800) + 1.0, "c1": rng.lognormal(9, 1, 800).round()})
+    assert [column.treatment for column in read(rows)[1].values()] == ["fake_code", "synthesise"]

@@ -19,7 +19,7 @@ from dbt_understudy.domain.people import Group
 from dbt_understudy.domain.rarity import first_rows
 from dbt_understudy.domain.source import Source
 from dbt_understudy.domain.sql import is_instant
-from dbt_understudy.domain.values import Ints, Mask
+from dbt_understudy.domain.values import Floats, Ints, Mask
 
 CHECK = "people_separated"
 # A column is varied with this many values. So many of the most varied are tried, in pairs.
@@ -43,6 +43,7 @@ class _Varied:
     name: str
     real: Ints
     synthetic: Ints
+    axis: Floats
     is_place: bool
 
 
@@ -68,7 +69,7 @@ def _varied(column: Compared) -> _Varied | None:
         if np.median(gaps) <= 1.2 * np.quantile(gaps, 0.05):
             return None
     real, made = (np.where(is_telling[codes], codes, -1) for codes in (column.real, column.synthetic))
-    return _Varied(column.name, real, made, column.policy.category in _PLACES)
+    return _Varied(column.name, real, made, column.axis, column.policy.category in _PLACES)
 
 
 def _in_step(a: _Varied, b: _Varied, some: Ints) -> bool:
@@ -169,6 +170,8 @@ def _own_combinations(a: _Varied, b: _Varied, width: int, source: Source, some: 
     rows = some[source.training[some] & (a.real[some] >= 0) & (b.real[some] >= 0)]
     combined, firsts, sizes = np.unique(a.real[rows] * width + b.real[rows], return_index=True, return_counts=True)
     firsts, is_own = rows[firsts], sizes >= MIN_CLUSTER_ROWS
+    # A fee that is billed in one column and paid in another is one value, not two.
+    is_own &= a.axis[a.real[firsts]] != b.axis[b.real[firsts]]
     if not is_own.any():
         return np.empty(0, dtype=np.int64)
     for column in (a, b):

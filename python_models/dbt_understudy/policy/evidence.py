@@ -89,6 +89,9 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
             is_long = len({*map(len, sample)}) == 1 and len(sample[0]) >= 6 and not column.holds_dates
             serial = span < 3 * distinct or is_long
             column = replace(column, is_serial=serial, shares={"account_number": card_share(sample) * (distinct > 4)})
+        elif sample and all(value.endswith(".0") for value in sample):
+            # A serial that was saved as 1.0, 2.0 and so on skips nothing. Whole amounts do.
+            column = replace(column, is_serial=span < 1.05 * distinct)
         evidence.append(column)
         in_degrees.append(kind_of(data_type) == "fraction" and could_be_degrees(sample))
 
