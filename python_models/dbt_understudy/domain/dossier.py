@@ -70,7 +70,7 @@ class Dossier(Record):
     parents: dict[str, str]
     privacy: Privacy | None
     # The columns whose repeats say whose row it is, where no id does.
-    block: tuple[str, ...]
+    block: tuple[str, ...] = ()
 
     def public(self) -> "Dossier":
         """Under differential privacy the audit's figures read real rows at no cost, so only its verdicts go out."""
