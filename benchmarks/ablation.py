@@ -44,7 +44,7 @@ def run(table: str, size: int | None, seed: int) -> list[dict[str, float]]:
     with tempfile.TemporaryDirectory() as folder:
         Synthesizer(seed=seed).fit(train).save(folder)
         played = Synthesizer.load(folder, seed=seed).sample(len(train)).to_pandas()
-        with mock.patch("dbt_understudy.synthesis.gan.engine.refine"):
+        with mock.patch("dbt_understudy.engines.gan.network.refine"):
             unplayed = Synthesizer.load(folder, seed=seed).sample(len(train)).to_pandas()
     return [
         judge().score(train, holdout, rows, target) | {"paired_auc": paired_auc(train, holdout, rows)}

@@ -10,10 +10,10 @@ from pathlib import Path
 from common import SHARED
 from ruamel.yaml import YAML
 
-from dbt_understudy.domain.source import Counts
 from dbt_understudy.policy.classify import UNCLASSIFIED, classify
-from dbt_understudy.policy.evidence import Evidence
+from dbt_understudy.policy.column_profile import ColumnProfile
 from dbt_understudy.policy.taxonomy import groups
+from dbt_understudy.tabular.values import Counts
 
 UNDERSTUDY = Path(sys.executable).parent / "understudy"
 KINDS = {
@@ -32,7 +32,7 @@ def read(path: Path) -> list[dict[str, str]]:
 
 def category_of_name(name: str) -> str:
     """With nothing but a name to go on, the values are taken to be varied text."""
-    return classify(Evidence(name, "VARCHAR", Counts(rows=10_000, present=10_000, distinct=1_000))).category
+    return classify(ColumnProfile(name, "VARCHAR", Counts(rows=10_000, present=10_000, distinct=1_000))).category
 
 
 def names_alone() -> None:

@@ -19,8 +19,8 @@ DEVICES = ("cpu", "cuda")
 
 
 def tables() -> dict[str, pd.DataFrame]:
-    households = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
-    return {name: judge().load(name)[0] for name in TABLES} | {"Tanzania, 1 column in 4": households.iloc[:, ::4]}
+    parent_groups = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
+    return {name: judge().load(name)[0] for name in TABLES} | {"Tanzania, 1 column in 4": parent_groups.iloc[:, ::4]}
 
 
 def fitting() -> None:

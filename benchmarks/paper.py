@@ -8,21 +8,27 @@ import pandas as pd
 import pyarrow as pa
 from common import judge, print_table
 
-from dbt_understudy.audit.attacks.inference import is_right
-from dbt_understudy.audit.attacks.neighbours import search
-from dbt_understudy.audit.attacks.trial import new_trial
+from dbt_understudy.audit.attack_setup import new_attack_setup
 from dbt_understudy.audit.compared import compare
-from dbt_understudy.audit.finding import Rules
-from dbt_understudy.audit.run import run_audit
-from dbt_understudy.domain.columns import LEVELS, ColumnPolicy
-from dbt_understudy.domain.frames import as_relation
-from dbt_understudy.domain.settings import Marking
-from dbt_understudy.domain.source import Source, types_of
-from dbt_understudy.domain.sql import as_text
+from dbt_understudy.audit.neighbours import search
+from dbt_understudy.audit.privacy.inference import is_right
+from dbt_understudy.audit.run import new_context
+from dbt_understudy.config.columns import LEVELS, ColumnPolicy
+from dbt_understudy.config.model_config import ModelConfig
+from dbt_understudy.config.people import People
+from dbt_understudy.datasets.source import Source
+from dbt_understudy.datasets.subset import SPLIT
+from dbt_understudy.engines.interface import FitContext
+from dbt_understudy.engines.registry import parse_settings
+from dbt_understudy.ingest.frames import as_relation
+from dbt_understudy.pipeline.audit import audit_candidate
+from dbt_understudy.pipeline.fit import fit
+from dbt_understudy.pipeline.plan import plan_table
+from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile, split, stored
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
-from dbt_understudy.synthesis.gan.fitting import fit_generator
+from dbt_understudy.tabular.sql import as_typed, scratch
 
 SEEDS = 5
 TIGHT_T = 0.02
@@ -30,7 +36,9 @@ TIGHT_T = 0.02
 
 def reidentified(source: Source, rows: pa.Table, rng: np.random.Generator) -> dict[str, float]:
     """Links each member to the synthetic row nearest on the other quasi-identifiers, and reads one column from it."""
-    trial = new_trial([compare(source, rows, column) for column in source.columns], source, Rules(1, True), rng)
+    trial = new_attack_setup(
+        [compare(source, rows, column) for column in source.columns], source, new_context(1, is_ours=True), rng
+    )
     members, accuracies = trial.targets[:, : trial.size], {}
     for j, column in enumerate(source.columns):
         lines = [j, *(n for n, other in enumerate(source.columns) if other.role == "quasi_identifier" and n != j)]
@@ -39,38 +47,41 @@ def reidentified(source: Source, rows: pa.Table, rng: np.random.Generator) -> di
     return accuracies
 
 
-def run(source: Source, target: str, seed: int) -> tuple[pd.DataFrame, pd.Series]:
+def run(table: PreparedTable, seed: int) -> tuple[pd.DataFrame, pd.Series]:
     """Figures for each column, and for the table."""
-    rng = np.random.default_rng(seed)
-    generator, size = fit_generator(source, rng, len, len), int(source.training.sum())
-    rows = pa.Table.from_batches(generator.sample(size, rng))
-    findings = run_audit(source=source, candidate=rows, as_drawn=rows, rng=np.random.default_rng(seed), target=target)
+    rng, counts = np.random.default_rng(seed), read_profile(profile(table.plan, table.rows))
+    generator = fit(table, counts, FitContext(rng, len, len))
+    rows = pa.Table.from_batches(generator.sample(len(table.rows.filter(f"{SPLIT} = 'training'")), rng))
+    audited = audit_candidate(table, as_typed(scratch(), rows, table.plan.types), generator, rng)
+    findings = audited.findings
     found = pd.DataFrame(finding.row() for finding in findings).set_index("column")
     inferred, utility = found[found["measure"] == "learned_excess"], found[found["measure"] == "mean"].iloc[0]
     by_column = {
         "KS": found[found["measure"].isin(["ks", "total_variation"])]["value"],
         "Inference": inferred["value"] + inferred["baseline"],
         "Inference on held-out people": inferred["baseline"],
-        "Re-identification": pd.Series(reidentified(source, rows, np.random.default_rng(seed))),
+        "Re-identification": pd.Series(reidentified(audited.source, audited.candidate, np.random.default_rng(seed))),
     }
     return pd.DataFrame(by_column), utility[["value", "baseline"]].astype(float)
 
 
 def main() -> None:
     train, holdout, target = judge().load("farm")
-    table = as_relation(pd.concat([train, holdout]), "farm")
-    marking = Marking(model="farm", place="farm")
-    ruled = decide(marking, table, Declared(), read_pack(find_policy("eu_agri_code"))).columns
+    real = pd.concat([train, holdout])
+    table = scratch().from_arrow(as_relation(real, "farm").to_arrow_table())
+    config = ModelConfig(model="farm", place="farm", settings=parse_settings({"target": target}, "farm"))
+    ruled = decide(config, table, Declared(), read_pack(find_policy("eu_agri_code"))).columns
     policies: dict[str, list[ColumnPolicy]] = {
-        "None": decide(marking, table, Declared(), (), uncovered="low").columns,
+        "None": decide(config, table, Declared(), (), uncovered="low").columns,
         "`eu_agri_code`": ruled,
         f"The same, `max_t` {TIGHT_T}": [c.model_copy(update={"max_t": c.max_t and TIGHT_T}) for c in ruled],
     }
-    levels, training = {c.column: c.sensitivity for c in ruled}, np.arange(len(table)) < len(train)
+    levels = {c.column: c.sensitivity for c in ruled}
     by_level, by_table = [], []
     for name, columns in policies.items():
-        source = Source(as_text(table, types_of(columns)), columns, np.arange(len(table)), training, ~training)
-        figures, utilities = zip(*(run(source, target, seed) for seed in range(SEEDS)), strict=True)
+        plan = plan_table(config, columns, People(), source_rows=len(real), holdout_one_in=5)
+        with stored(split(plan, table, key="paper")) as prepared:
+            figures, utilities = zip(*(run(PreparedTable(plan, prepared), seed) for seed in range(SEEDS)), strict=True)
         means, utility = pd.concat(figures).groupby(levels).mean(), pd.DataFrame(utilities).mean()
         for level in (level for level in LEVELS if level in means.index):
             count = list(levels.values()).count(level)

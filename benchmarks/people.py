@@ -15,8 +15,8 @@ from unittest.mock import patch
 from common import SEEDS, SHARED, print_table, timed
 from scale import PROGRAMS, write_customers
 
-from dbt_understudy.cli import main
-from dbt_understudy.structure.people import PeopleFinder
+from dbt_understudy.cli.commands import main
+from dbt_understudy.structure.people.finder import PeopleFinder
 
 
 def sync_with_a_stopwatch() -> None:

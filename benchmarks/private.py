@@ -14,7 +14,7 @@ from common import SEEDS, judge, print_table
 from scipy.stats import beta
 
 from dbt_understudy import Synthesizer
-from dbt_understudy.synthesis.dp_gan.budget import Budget
+from dbt_understudy.engines.dp_gan.budget import Budget
 
 EPSILONS = (0.5, 1, 3, 10)
 FIGURES = {
@@ -55,12 +55,10 @@ def observe(has_canary: bool) -> tuple[float, float]:
     columns = [{"name": name, "meta": {"understudy": {"values": ["x", "y"]}}} for name in "ab"]
     table = pa.table({"a": a + ["y"] * has_canary, "b": b + ["x"] * has_canary})
     generator = Synthesizer(engine="dp_gan", epsilon=1.0, schema={"columns": columns}).fit(table)._fitted()
-    counts = [dict(zip(codec.labels, codec.rows, strict=True)) for codec in generator.blueprint.codecs]
+    counts = [dict(zip(codec.labels, codec.rows, strict=True)) for codec in generator.spec.codecs]
     places = [{label: 2 * j + n for n, label in enumerate(own)} for j, own in enumerate(counts)]
     pulls = generator.weights["pulls"][places[0]["y"]]
-    return counts[0]["y"] + counts[1]["x"] + generator.blueprint.privacy.rows, pulls[places[1]["x"]] - pulls[
-        places[1]["y"]
-    ]
+    return counts[0]["y"] + counts[1]["x"] + generator.spec.privacy.rows, pulls[places[1]["x"]] - pulls[places[1]["y"]]
 
 
 def lower_bound(absent: np.ndarray, present: np.ndarray) -> float:

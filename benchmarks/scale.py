@@ -16,8 +16,8 @@ import psutil
 from common import judge, print_table
 
 from dbt_understudy import Synthesizer
-from dbt_understudy.domain.sql import connect, rows_fingerprint
-from dbt_understudy.synthesis.spark import session_for
+from dbt_understudy.pipeline.spark import session_for
+from dbt_understudy.tabular.sql import connect, rows_fingerprint
 
 PROGRAMS = Path(sys.executable).parent
 # Made-up customers: two identifiers, eight labels, two dates and eight numbers, most of them related.

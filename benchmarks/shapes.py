@@ -15,9 +15,9 @@ STRINGS = 300_000
 
 def tables() -> Iterator[tuple[str, pd.DataFrame]]:
     yield "Farm households, all", pd.read_csv(SHARED / "data/farm_households_all.csv", low_memory=False)
-    households = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
+    parent_groups = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
     for every in (8, 4, 2, 1):
-        yield f"Tanzanian households, 1 column in {every}", households.iloc[:, ::every]
+        yield f"Tanzanian households, 1 column in {every}", parent_groups.iloc[:, ::every]
     # Most rows repeat a label, so the column counts as a category and not as an identifier.
     labels = [f"label {n % STRINGS:06d}" for n in range(STRINGS)] + [
         f"label {n % 5000:06d}" for n in range(2 * STRINGS)

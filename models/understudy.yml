@@ -26,6 +26,7 @@ models:
       schema: understudy_private
       tags: [understudy]
       contract: {enforced: false}
+      docs: {show: false}
 
   - name: understudy_salt
     description: The key of the `pseudonym`, noise and `swap` macros, derived from the project secret. Keep it private.
@@ -34,3 +35,4 @@ models:
       materialized: table
       schema: understudy_private
       contract: {enforced: false}
+      docs: {show: false}

@@ -1,5 +1,4 @@
-{{ config(materialized="table", schema="understudy_private", tags=["understudy"], contract={"enforced": false}) }}
-{{ understudy.require_whole_rows() }}
+{{ understudy.private_node() }}
 
 select
     {{ understudy.text_literal(target.name) }} as target,

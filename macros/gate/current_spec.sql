@@ -24,10 +24,10 @@
             "descriptions": descriptions,
             "meta": marked.config.meta,
             "column_meta": understudy.column_meta(marked),
-            "upstream": understudy.upstream_settings(marked) if has_source else {},
-            "tests": understudy.declared_tests(marked),
+            "upstream": understudy.upstream_settings(marked, graph) if has_source else {},
+            "tests": understudy.settled_tests(marked),
             "seed_path": seed_path,
-            "synced": understudy.graph_node(name ~ "__spec").config.meta.get("synced"),
+            "synced": understudy.synced(name),
         } %}
         json_object(
             'declared', {{ understudy.text_literal(toyaml(declared, sort_keys=true)) }},

@@ -1,18 +1,22 @@
-{# The body of each generic test: the findings of one check that did not pass, or one row if the check is missing. #}
-{% macro failing_findings(audit, check) %}
+{#
+    The body of each test of an audit: the findings that did not pass, or one row if there are none at all.
+    `checks` is a SQL condition on "check".
+#}
+{% macro failing_findings(audit, checks) %}
     {{ config(store_failures=false) }}
     {% set failing %}
-        select found."column", found.measure, found.value, found.threshold, found.status,
-            coalesce(found.message, 'the audit has no result for this check. Run `dbt build`.') as message
-        from (select '{{ check }}' as "check") as required
-        left join {{ audit }} as found using ("check")
-        where found.status is distinct from 'pass'
+        select "check", "column", measure, value, threshold, status, message
+        from {{ audit }}
+        where ({{ checks }}) and status is distinct from 'pass'
+        union all by name
+        select 'the audit has no result for this test. Run `dbt build`.' as message
+        where not exists (from {{ audit }} where {{ checks }})
     {% endset %}
-    {# dbt reports only how many rows a test found, so say what they are. #}
-    {% if execute and flags.WHICH in ("build", "test", "retry") %}
-        {% set found = run_query("select message from (" ~ failing ~ ") order by value - threshold desc") %}
+    {# dbt reports only how many rows a test found, so say what they are. A build's summary does so itself. #}
+    {% if execute and flags.WHICH == "test" %}
+        {% set found = run_query("select concat_ws(', ', \"check\", message) from (" ~ failing ~ ") order by value - threshold desc") %}
         {% for row in found.rows[:10] %}
-            {% do log("understudy: " ~ audit.identifier ~ " fails " ~ check ~ ", " ~ row[0], info=true) %}
+            {% do log("understudy: " ~ audit.identifier ~ " fails " ~ row[0], info=true) %}
         {% endfor %}
         {% if found.rows | length > 10 %}
             {% do log("understudy: the other " ~ (found.rows | length - 10) ~ " are in " ~ audit, info=true) %}

@@ -8,23 +8,12 @@
     {% set audit = ref(name ~ "__audit") %}
     set variable understudy_cleared = (
         with
-        decided as (
-            select * from {{ ref("understudy_column_policy") }} where model = {{ understudy.text_literal(name) }}
-        ),
         -- Start from the checks that are required, not from those that ran.
         required as (
-            select 'no_private_values' as "check", "column" from decided
-            union all
-            select unnest(['ks_within_bound', 'attack_accuracy_below']), "column" from decided
-            where treatment = 'synthesise'
-            union all
-            select unnest([
-                'no_exact_matches', 'no_near_matches', 'not_nearer_to_members', 'attack_accuracy_below',
-                'linkage_below', 'singling_out_below', 'membership_below', 'no_group_disclosure', 'people_separated',
-                'dependence_kept', 'joins_kept', 'constraints_hold', 'detector_below',
-                'utility_above', 'drawn_by_generator'
-            ]), null
+            select "check", nullif("column", '') as "column"
+            from (select unnest(required_findings, recursive := true) from {{ ref(name ~ "__plan") }})
         ),
+
         family as (
             {% for member in [name] + relatives %}
                 {{ "union all" if not loop.first }}
@@ -52,6 +41,8 @@
             select 3, concat(model, ' was audited beside other rows of its parent. Run `dbt build`.')
             from (select model, unnest(parent_fingerprints) as parent from family)
             where parent not in (select rows_fingerprint from family)
+            union
+            select 4, 'The plan is empty. Run `dbt build`.' where not exists (from required)
             union
             select 4, concat('The audit has no result for ', required."check", '. Run `dbt build`.')
             from required

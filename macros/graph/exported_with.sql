@@ -1,5 +1,5 @@
 {# A mart that is written by the export of the first of its family. #}
 {% macro exported_with(name, first) %}
-    {{ understudy.require_whole_rows() }}
+    {{ understudy.private_node() }}
     select * from {{ ref(first ~ "__export") }} where mart = 'synthetic_{{ name }}'
 {% endmacro %}

@@ -8,7 +8,7 @@
     {% set name = model.name.rpartition("__")[0] %}
     {% set inputs = "(select stamp from " ~ ref(name ~ "__plan") ~ ") || '" ~ local_md5(compiled_code) ~ "'" %}
     {% if model.name.endswith("__candidate") and model.language == "python" %}
-        {% set inputs = inputs ~ " || (select md5(key || blueprint) from " ~ ref(name ~ "__generator") ~ ")" %}
+        {% set inputs = inputs ~ " || (select md5(key || spec) from " ~ ref(name ~ "__generator") ~ ")" %}
     {% endif %}
     {% set comments = [] %}
     {% for read in model.refs if read.name.endswith("__prepared") %}

@@ -4,6 +4,7 @@
     {{ config(
         materialized="gated_table",
         contract={"enforced": true},
+        tags=["understudy"],
         pre_hook="{{ understudy.gate('" ~ name ~ "', ref('" ~ name ~ "__candidate'), " ~ rest ~ ") }}",
         post_hook="{{ understudy.gate('" ~ name ~ "', this, " ~ rest ~ ") }}",
     ) }}

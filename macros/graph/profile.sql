@@ -1,41 +1,10 @@
-{#
-    One row of counts for each column. It holds no value, not even a minimum or a maximum.
-    A narrow table is counted a column at a time, which suits a tall one. A wide one is unpivoted, in one pass.
-#}
+{# The counts of each column of the prepared rows. #}
 {% macro profile(name, is_repeated=false) %}
-    {{ understudy.require_whole_rows() }}
+    {{ understudy.private_node("kept_table") }}
     {% do ref(name ~ "__plan") %}
-    {% set prepared, columns = ref(name ~ "__prepared"), understudy.contract_columns(name) %}
-    {% set counts = "count(*) as row_count, count(" ~ ("distinct _understudy_individual" if is_repeated else "*") ~ ") as individuals" %}
-    with
-    by_value as (
-        {% for column in columns if columns | length <= 100 %}
-            {{ "union all" if not loop.first }}
-            select {{ understudy.text_literal(column.name) }} as "column", {{ column.quoted }} is not null as is_present, {{ counts }}
-            from {{ prepared }} as prepared
-            group by prepared.{{ column.quoted }}
-        {% else %}
-            select _understudy_column as "column", _understudy_cell is not null as is_present, {{ counts }}
-            from (
-                select
-                    {% for column in columns %}{{ column.quoted }}::varchar as {{ column.quoted }},
-                    {% endfor %}
-                    _understudy_individual
-                from {{ prepared }}
-            )
-            unpivot include nulls (_understudy_cell for _understudy_column in (* exclude (_understudy_individual)))
-            group by _understudy_column, _understudy_cell
-        {% endfor %}
-    )
-
-    select
-        "column",
-        sum(row_count)::bigint as row_count,
-        sum(row_count * is_present::int)::bigint as present_count,
-        count(*) filter (is_present) as distinct_count,
-        sum(row_count * (is_present and individuals < decided.min_individuals::int)::int)::bigint as rare_row_count
-    from by_value
-    join {{ ref("understudy_column_policy") }} as decided using ("column")
-    where decided.model = {{ understudy.text_literal(name) }}
-    group by "column"
+    {% set prepared, policy = ref(name ~ "__prepared"), ref("understudy_column_policy") %}
+    {% if execute %}
+        {% set decided = "(from " ~ policy ~ " where model = " ~ understudy.text_literal(name) ~ ")" %}
+        {{ understudy.profile_rows(prepared, understudy.contract_columns(name), decided, is_repeated) }}
+    {% endif %}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# The candidate of a table that is declared public: its own rows. The plan comes first, and checks the declaration. #}
 {% macro public_rows(name) %}
-    {{ understudy.require_whole_rows() }}
+    {{ understudy.private_node("kept_table") }}
     select {% for column in understudy.contract_columns(name) %}cast({{ column.quoted }} as {{ column.data_type }}) as {{ column.quoted }},
     {% endfor %}
     from {{ understudy.source_relation(name) }}

@@ -1,6 +1,6 @@
 {# One row that carries config to the Python models, which cannot see `meta` themselves. #}
 {% macro spec(name, has_source=true) %}
-    {{ understudy.require_whole_rows() }}
+    {{ understudy.private_node() }}
     {{ understudy.require_private_schema() }}
     {# The tables that hold synthetic rows or could restore them, for `understudy revoke` to drop. #}
     {% set tables = [] %}
@@ -11,8 +11,8 @@
     {# These can differ from one moment to the next, so they stay out of the fingerprint. #}
     {% set rendered = {"coarsenings": []} %}
     {% if execute %}
-        {% do rendered.update(understudy.declared_tests(understudy.graph_node(name), is_rendered=true)) %}
-        {% set treatments = understudy.graph_node(name ~ "__spec").config.meta.synced.treatments %}
+        {% do rendered.update(understudy.settled_tests(understudy.graph_node(name), is_rendered=true)) %}
+        {% set treatments = understudy.synced(name).treatments %}
         {% for column in understudy.contract_columns(name) if column.name in treatments and column.data_type != "VARCHAR" %}
             {% set last = treatments[column.name] | rejectattr("name", "in", ["top_code", "bottom_code", "max_age"]) | list %}
             {% if last and last[-1].name in ("band", "grid", "date_part", "prefix") %}

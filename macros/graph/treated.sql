@@ -17,7 +17,7 @@
 
 {# The steps of a `with` that lead from `rows` to `understudy_treated`. No value crosses between training and holdout. #}
 {% macro treated(name, rows) %}
-    {% set treatments = understudy.graph_node(name ~ "__spec").config.meta.synced.treatments if execute else {} %}
+    {% set treatments = understudy.synced(name).treatments if execute else {} %}
     {% set chain = [rows] %}
     {% for depth in range(treatments.values() | map("length") | max if treatments else 0) %}
         {% set replaced = [] %}

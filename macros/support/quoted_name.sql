@@ -2,5 +2,5 @@
 {% macro quoted_name(name) %}
     {% set text = name | string %}
     {% set bare = text[1:-1] if text | length > 2 and text[0] == '"' and text[-1] == '"' else text %}
-    {{ return('"' ~ bare | replace('"', '""') ~ '"') }}
+    {{ return(understudy.identifier(bare)) }}
 {% endmacro %}

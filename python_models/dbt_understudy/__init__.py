@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.errors import UnderstudyError
 
 if TYPE_CHECKING:
     from dbt_understudy.synthesizer import Synthesizer
@@ -16,4 +16,9 @@ def __getattr__(name: str) -> object:
         from dbt_understudy.synthesizer import Synthesizer
 
         return Synthesizer
+    # dbt looks for this name in every installed module whose name starts with dbt_.
+    if name == "plugins":
+        from dbt_understudy.dbt.plugin import Understudy
+
+        return [Understudy]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,41 +2,42 @@
 
 import logging
 import os
+import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 
-from dbt_understudy.domain import answers
-from dbt_understudy.domain.checking import kept_constraints
-from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.compatibility import unit_problems
-from dbt_understudy.domain.conditions import parse_strata
-from dbt_understudy.domain.constraints import unique_sets
-from dbt_understudy.domain.errors import UnderstudyError, refuse
-from dbt_understudy.domain.extents import read_extents
-from dbt_understudy.domain.family import Family
-from dbt_understudy.domain.frames import as_relation
-from dbt_understudy.domain.kin import codes_of, strictest
-from dbt_understudy.domain.people import People
-from dbt_understudy.domain.privacy import Privacy
-from dbt_understudy.domain.rarity import within_cap
-from dbt_understudy.domain.scale import sample_rows
-from dbt_understudy.domain.schema import declarations_of, declared_types, meta_of
-from dbt_understudy.domain.settings import META_KEY, Marking, ModelSettings, engine_problems, parse, parse_marking
-from dbt_understudy.domain.source import Source, individual_key, size_problems, types_of
-from dbt_understudy.domain.sql import as_typed, column_types, no_rows, row_hash, scratch
-from dbt_understudy.domain.subset import PERSON, ROW, SPLIT, Subset, group_cells, read_in_order, read_some
+from dbt_understudy.config.columns import types_of
+from dbt_understudy.config.conditions import parse_strata
+from dbt_understudy.config.constraints import unique_sets
+from dbt_understudy.config.family import Family
+from dbt_understudy.config.model_config import ModelConfig
+from dbt_understudy.config.people_hints import in_words
+from dbt_understudy.config.privacy import Privacy
+from dbt_understudy.config.schema import declarations_of, declared_types, meta_of
+from dbt_understudy.config.settings import META_KEY, ModelSettings, parse
+from dbt_understudy.datasets.limits import size_problems
+from dbt_understudy.datasets.source_constraints import kept_constraints
+from dbt_understudy.engines import storage
+from dbt_understudy.engines.interface import FitContext
+from dbt_understudy.engines.registry import ENGINES, SCHEMA_ONLY_ENGINE, parse_settings
+from dbt_understudy.errors import UnderstudyError, refuse
+from dbt_understudy.ingest.frames import as_relation
+from dbt_understudy.pipeline.compatibility import unit_problems, width_problems
+from dbt_understudy.pipeline.configure import parse_model_config
+from dbt_understudy.pipeline.fit import count_individuals, fit
+from dbt_understudy.pipeline.plan import TablePlan, plan_table
+from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile, split, stored
+from dbt_understudy.pipeline.sample import sampling_job
+from dbt_understudy.pipeline.sampling_job import Job, stream
+from dbt_understudy.pipeline.spark import unaudited_frame
 from dbt_understudy.policy.decide import Declared, decide
-from dbt_understudy.synthesis import storage
-from dbt_understudy.synthesis.engines import fit
 from dbt_understudy.synthesis.generator import Generator
-from dbt_understudy.synthesis.job import INDIVISIBLE, Job, stream
-from dbt_understudy.synthesis.spark import unaudited_frame
+from dbt_understudy.tabular.sql import Relation, as_typed, column_types, scratch
 
 _PLACE = "Synthesizer"
 _MIN_INDIVIDUALS = 20
@@ -47,7 +48,7 @@ class Synthesizer:
     """Protects every column at `low`, and replaces identifiers. With no seed, each run differs.
 
     `schema` is one model of a dbt schema file, as a mapping. Its tests and its columns' settings apply, and an
-    argument given here outranks it. The seed never reaches the noise of `dp_gan`.
+    argument given here outranks it. The seed never reaches the noise of a private engine.
     """
 
     def __init__(
@@ -66,22 +67,30 @@ class Synthesizer:
         given = {"engine": engine, "individual": individual, "epsilon": epsilon, "delta": delta, "rows_each": rows_each}
         chosen = {name: value for name, value in (given | {"device": device}).items() if value is not None}
         with _reading_schema():
-            self._settings = parse(ModelSettings, (meta_of(self._schema).get(META_KEY) or {}) | chosen, _PLACE)
-        refuse(engine_problems(self._settings, _PLACE))
+            self._settings = parse_settings((meta_of(self._schema).get(META_KEY) or {}) | chosen, _PLACE)
+        ENGINES[self._settings.engine].require_installed()
         self._seed = seed
         self._generator: Generator | None = None
         self._rng = self._stream("sample")
 
     @property
     def privacy(self) -> Privacy | None:
-        """Under `dp_gan`: the guarantee, what each thing learned cost, and the noisy number of rows."""
-        return self._fitted().blueprint.privacy
+        """Under differential privacy: the guarantee, what each thing learned cost, and the noisy number of rows."""
+        return self._fitted().spec.privacy
 
     def fit(self, table: Any = None) -> Self:
-        """Learns from a pandas DataFrame, a pyarrow Table or a DuckDB relation. `metadata` reads none of it."""
-        rng = self._stream("fit")
-        source = self._source(None if self._settings.engine == "metadata" else as_relation(table, _PLACE), rng)
-        self._generator = fit(source, self._settings, rng, _logger.info, _logger.warning)
+        """Learns from a pandas DataFrame, a pyarrow Table or a DuckDB relation, if the engine reads real rows."""
+        rng, capabilities = self._stream("fit"), self._settings.capabilities
+        rows = as_relation(table, _PLACE) if capabilities.reads_real_rows else None
+        plan, context = self._plan(rows), FitContext(rng, _logger.info, _logger.warning)
+        # Which people a private fit samples must not follow from the seed.
+        key = secrets.token_hex(16) if capabilities.is_differentially_private else rng.bytes(16).hex()
+        with nullcontext() if rows is None else stored(split(plan, rows, key)) as prepared:
+            counts = {}
+            if prepared is not None and capabilities.learns_from_values:
+                counts = read_profile(profile(plan, prepared))
+                _require_individuals(plan, count_individuals(plan, prepared, counts))
+            self._generator = fit(PreparedTable(plan, prepared), counts, context)
         self._rng = self._stream("sample")
         return self
 
@@ -94,7 +103,7 @@ class Synthesizer:
         classes get equal shares, or gives each of some conditions on one column its share.
         """
         job = self._job(rows, where, rebalance)
-        refuse(size_problems(_PLACE, job.rows, len(job.generator.blueprint.released), "for `sample`. Use `batches`."))
+        refuse(size_problems(_PLACE, job.rows, len(job.generator.spec.released), "for `sample`. Use `batches`."))
         return pa.concat_tables(self._tables(job))
 
     def batches(
@@ -111,15 +120,13 @@ class Synthesizer:
 
     def _job(self, rows: int, where: str | None, rebalance: str | Mapping[str, float] | None) -> Job:
         generator = self._fitted()
-        columns = generator.blueprint.released
+        columns = generator.spec.released
         settings = parse(ModelSettings, {"rows": int(rows), "where": where, "rebalance": rebalance}, _PLACE)
-        strata = parse_strata(settings, columns, generator.blueprint.shown, _PLACE)
-        job = Job(generator, int(rows), int(self._rng.integers(2**63)), strata)
-        refuse(size_problems(_PLACE, job.rows, len(columns), INDIVISIBLE * job.is_indivisible))
-        return job
+        strata = parse_strata(settings, columns, generator.spec.shown, _PLACE)
+        return sampling_job(generator, int(rows), int(self._rng.integers(2**63)), strata, _PLACE)
 
     def _tables(self, job: Job) -> Iterator[pa.Table]:
-        types = types_of(job.generator.blueprint.released)
+        types = types_of(job.generator.spec.released)
         return (
             as_typed(scratch(), text, types).to_arrow_table()
             for text in stream(job, self._settings.device, _logger.info)
@@ -137,7 +144,7 @@ class Synthesizer:
         return loaded
 
     def _fitted(self) -> Generator:
-        if self._generator is None and self._settings.engine == "metadata":
+        if self._generator is None and not self._settings.capabilities.reads_real_rows:
             self.fit()
         if self._generator is None:
             raise UnderstudyError(f"{_PLACE}: there is no generator yet. Call `fit` first.")
@@ -146,9 +153,9 @@ class Synthesizer:
     def _stream(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=purpose.encode()))
 
-    def _marking(self, types: Mapping[str, str]) -> Marking:
+    def _config(self, types: Mapping[str, str]) -> ModelConfig:
         with _reading_schema():
-            return parse_marking(
+            return parse_model_config(
                 model="table",
                 path=_PLACE,
                 meta={META_KEY: self._settings.model_dump()},
@@ -157,79 +164,38 @@ class Synthesizer:
                 declarations=declarations_of(self._schema),
             )
 
-    def _source(self, typed: duckdb.DuckDBPyRelation | None, rng: np.random.Generator) -> Source:
-        engine = self._settings.engine
-        if typed is None:
+    def _plan(self, rows: Relation | None) -> TablePlan:
+        if rows is None:
             with _reading_schema():
                 types = declared_types(_PLACE, {c["name"]: c.get("data_type") for c in self._schema.get("columns", [])})
         else:
-            types = column_types(typed)
-            refuse(size_problems(_PLACE, len(typed), len(types)))
-        marking = self._marking(types)
-        keys = {key[0] for key in unique_sets(marking.declarations, list(types)) if len(key) == 1}
-        decision = decide(marking, types if typed is None else typed, Declared(keys), rules=(), uncovered="low")
+            types = column_types(rows)
+            refuse(size_problems(_PLACE, len(rows), len(types)) + width_problems(self._settings, _PLACE, len(types)))
+        config = self._config(types)
+        keys = {key[0] for key in unique_sets(config.declarations, list(types)) if len(key) == 1}
+        decision = decide(config, types if rows is None else rows, Declared(keys), rules=(), uncovered="low")
         columns, people = decision.with_groups()
-        refuse(unit_problems(marking, decision.repeated, {}))
-        refuse(
-            [
-                f'{_PLACE}: "{c.column}" has a `treat`, which only `dbt build` applies. Remove it.'
-                for c in columns
-                if c.treated
-            ]
-        )
+        refuse(unit_problems(config, decision.repeated, {}))
+        treated = (column.column for column in columns if column.treated)
+        refuse([f'{_PLACE}: "{name}" has a `treat`, which only `dbt build` applies. Remove it.' for name in treated])
         # A private fit may not stop because of the data.
-        constraints = kept_constraints(marking, columns, Family(), typed if engine == "gan" else None, _logger.warning)
+        tested = rows if self._settings.capabilities.learns_from_values else None
+        constraints = kept_constraints(config, columns, Family(), tested, _logger.warning)
+        size = 0 if rows is None else len(rows)
+        return plan_table(config, columns, people, source_rows=size, constraints=constraints)
 
-        whose = individual_key(columns, people)
-        found = Subset(no_rows([*types, PERSON])) if typed is None else self._read(typed, columns, people, rng)
-        rows, person = found.text.select(list(types)), codes_of(found.text[PERSON])
-        training = np.ones(len(rows), dtype=bool)
-        if engine == "gan":
-            _logger.info(f"the individual is {answers.in_words(whose) if whose else 'each row'}")
-            if len(np.unique(person)) < _MIN_INDIVIDUALS:
-                is_found = whose and not marking.settings.individual and len(rows) >= _MIN_INDIVIDUALS
-                way_out = f" If {answers.in_words(whose)} is no person's, give it `identifies: thing`." if whose else ""
-                raise UnderstudyError(
-                    f"{_PLACE}: the table has fewer than {_MIN_INDIVIDUALS} individuals. Add more rows, "
-                    f'or use engine="metadata".{way_out * bool(is_found)}'
-                )
-            training = within_cap(person, strictest(columns), rng)
-            if whose and not whose.is_block:
-                # Rows with no owner count as one individual for rarity, but they are not one busy person.
-                training |= rows[whose.key[0]].is_null().to_numpy()
-        extents = read_extents(marking, columns, constraints) if engine != "gan" else {}
-        return Source(
-            rows,
-            columns,
-            person,
-            training,
-            np.zeros_like(training),
-            constraints=constraints,
-            order_by=marking.settings.order_by,
-            extents=extents,
-            whole=found.whole,
-            added=found.added if found.whole else None,
-            groups=found.groups(people.groups),
-        )
 
-    def _read(
-        self, typed: duckdb.DuckDBPyRelation, columns: list[ColumnPolicy], people: People, rng: np.random.Generator
-    ) -> Subset:
-        is_private, types = self._settings.engine == "dp_gan", types_of(columns)
-        whose, who = individual_key(columns, people), "row_number() over ()"
-        if whose:
-            who = f"coalesce({whose.key_sql(types)}, {who}::varchar)" if whose.is_block else whose.key_sql(types)
-        salt = (np.random.default_rng() if is_private else rng).integers(2**62)
-        # Nobody is held out here, so nobody's number is a multiple of five.
-        marked = typed.project(
-            f"*, hash(hash({who}, {salt})) // 8 * 8 // 5 * 5 + 1 as {PERSON}, "
-            f"{row_hash(typed.columns)} as {ROW}, 'training' as {SPLIT}"
-        ).project(", ".join(["*", *group_cells(people.groups, types)]))
-        if len(typed) <= sample_rows(len(columns)):
-            return read_in_order(marked, columns)
-        return read_some(
-            marked, columns, is_for_training=True, rows_each=self._settings.rows_each if is_private else None
+def _require_individuals(plan: TablePlan, individuals: int) -> None:
+    whose = in_words(plan.individual) if plan.individual else "each row"
+    _logger.info(f"the individual is {whose}")
+    if individuals < _MIN_INDIVIDUALS:
+        problem = (
+            f"{_PLACE}: the table has fewer than {_MIN_INDIVIDUALS} individuals. Add more rows, "
+            f'or use engine="{SCHEMA_ONLY_ENGINE}".'
         )
+        if plan.individual and not plan.settings.individual and plan.source_rows >= _MIN_INDIVIDUALS:
+            problem += f" If {whose} is no person's, give it `identifies: thing`."
+        raise UnderstudyError(problem)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from dbt_understudy.cli import main
+from dbt_understudy.cli.commands import main
 from support.people import PRIVATE, people
 
 FILES = "--train train.csv --holdout holdout.csv --synthetic synthetic.csv"

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from dbt_understudy.domain.secret import Secret
+from dbt_understudy.storage.secret import Secret
 from support.people import EXTREME_INCOME, PRIVATE, people
 from support.project import PRIVATE_SCHEMA, SECRET, Project
 

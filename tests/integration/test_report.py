@@ -12,7 +12,7 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
-from dbt_understudy.domain.dossier import Dossier
+from dbt_understudy.audit.result import AuditResult
 from dbt_understudy.report.page import Stamp, render
 from support.people import PRIVATE, RARE_DIAGNOSIS, people
 from support.project import PRIVATE_SCHEMA, Project
@@ -58,7 +58,7 @@ def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
         "joined",
     ]
     assert not page.select("script, link, img, [src]")
-    assert all(page.find(id=link["href"].removeprefix("#")) for link in page.select("a"))
+    assert all(page.find(id=dependency["href"].removeprefix("#")) for dependency in page.select("a"))
 
     browse(released.root / PUBLIC, tmp_path, f"--print-to-pdf={tmp_path / 'report.pdf'}")
     printed = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(tmp_path / "report.pdf")]
@@ -74,10 +74,10 @@ def test_only_the_private_page_has_real_points(project):
     assert not [word for word in PRIVATE if word in project.read(PUBLIC)]
 
     [(details,)] = project.sql(f"select details from {PRIVATE_SCHEMA}.people__audit where details is not null")
-    exhibits = json.loads(details)["exhibits"]
-    shares = [share for own in exhibits["distributions"] for share in own["real"] if share is not None]
+    plot_data = json.loads(details)["plot_data"]
+    shares = [share for own in plot_data["distributions"] for share in own["real"] if share is not None]
     assert all(share * 200 == pytest.approx(round(share * 200)) and share >= 0.01 for share in shares)
-    assert exhibits["overlay"]["real"] == []
+    assert plot_data["overlay"]["real"] == []
 
 
 def test_a_blocked_build_points_to_a_private_page_that_says_what_to_change(blocked):
@@ -139,7 +139,7 @@ def test_the_page_of_the_widest_table_is_under_5_mb(project):
     names = [f"{'a_long_column_name_' * 3}{number}" for number in range(3_000)]
     income = [finding for finding in last["findings"] if finding["column"] == "income"]
     columns = [receipt["columns"][4] | {"column": name, "basis": f"meta sets role: {'why ' * 25}"} for name in names]
-    dossier = Dossier(
+    result = AuditResult(
         **{name: receipt[name] for name in ("rows", "rows_fingerprint")},
         **{
             "model": "people",
@@ -154,8 +154,8 @@ def test_the_page_of_the_widest_table_is_under_5_mb(project):
         descriptions=dict.fromkeys(names, "word " * 400),
         columns=receipt["columns"] + columns,
         findings=last["findings"] + [finding | {"column": name} for name in names for finding in income],
-        exhibits=json.loads(details)["exhibits"],
+        plot_data=json.loads(details)["plot_data"],
     )
-    page = render(dossier, Stamp(datetime.now(UTC), {}, "wide"))
+    page = render(result, Stamp(datetime.now(UTC), {}, "wide"))
     assert len(page.encode()) < 5_000_000
     assert all(name in page for name in names[::100])

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from dbt_understudy import Synthesizer
-from dbt_understudy.synthesis.spark import UNAUDITED, session_for
+from dbt_understudy.pipeline.spark import UNAUDITED, session_for
 from support.people import people
 from support.practice import practice
 from support.project import PRIVATE_SCHEMA
@@ -97,7 +97,7 @@ def test_a_tall_model_is_released_from_a_sample_and_left_alone_until_it_changes(
 
 
 def test_tall_related_tables_are_drawn_in_chunks_that_still_join(tmp_path):
-    project = practice(tmp_path, households=3_000)
+    project = practice(tmp_path, parent_groups=3_000)
     project.understudy("init").ok()
     project.understudy("sync").ok()
     project.shrink(sample=2_500, chunk=2_500)

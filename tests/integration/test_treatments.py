@@ -5,7 +5,7 @@ import datetime
 import numpy as np
 import pyarrow as pa
 
-from dbt_understudy.domain.secret import Secret
+from dbt_understudy.storage.secret import Secret
 from support.people import people
 from support.project import PRIVATE_SCHEMA, SECRET, Project
 

@@ -18,11 +18,11 @@ from click.testing import CliRunner
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from dbt_understudy.cli import main
-from dbt_understudy.domain.digests import file_digest
-from dbt_understudy.domain.sql import connect, rows_fingerprint
+from dbt_understudy.cli.commands import main
 from dbt_understudy.release.parquet import read_parquet
 from dbt_understudy.release.receipt import BOUND_FILES, read_receipt
+from dbt_understudy.storage.digests import file_digest
+from dbt_understudy.tabular.sql import connect, rows_fingerprint
 from support.project import PRIVATE_SCHEMA
 
 

@@ -38,7 +38,7 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     for kind, source in {"wheel": next((tmp_path / "dist").iterdir()), "git": f"git+{origin.as_uri()}"}.items():
         call(programs / "pip", "install", "--no-compile", "--constraint", REPOSITORY / "constraints.txt", source)
         location = call(
-            programs / "python", "-c", "import dbt_understudy.domain.layout as it; print(it.BUNDLE)", cwd=tmp_path
+            programs / "python", "-c", "import dbt_understudy.storage.layout as it; print(it.BUNDLE)", cwd=tmp_path
         )
         assert location.startswith(str(tmp_path / "venv"))
         project = Project(tmp_path / kind, programs)

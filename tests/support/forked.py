@@ -12,8 +12,16 @@ _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
     [
         *("dbt.cli.main", "dbt.adapters.duckdb", "dbt.task.build", "pandas", "pyarrow.parquet", "pyarrow.dataset"),
-        *("torch", "sklearn.ensemble", "sklearn.linear_model", "sqlglot.dialects.duckdb", "sqlglot.lineage", "faker"),
-        *(f"dbt_understudy.{name}" for name in ("nodes", "project.scaffold", "audit.run", "synthesis.gan.fitting")),
+        *(
+            "torch",
+            "scipy.stats",
+            "sklearn.ensemble",
+            "sklearn.linear_model",
+            "sqlglot.dialects.duckdb",
+            "sqlglot.lineage",
+            "faker",
+        ),
+        *(f"dbt_understudy.{name}" for name in ("nodes", "dbt.scaffold", "engines.gan.fitting")),
     ]
 )
 

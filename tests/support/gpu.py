@@ -62,5 +62,5 @@ def pretend(monkeypatch):
         get_num_threads=torch.get_num_threads,
         set_num_threads=torch.set_num_threads,
     )
-    monkeypatch.setattr("dbt_understudy.synthesis.gan.device.torch", stand_in)
+    monkeypatch.setattr("dbt_understudy.engines.gan.device.torch", stand_in)
     return uses

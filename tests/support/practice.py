@@ -25,7 +25,7 @@ models:
     columns:
       - name: household_id
         data_tests:
-          - relationships: {{arguments: {{to: ref('households'), field: household_id}}}}
+          - relationships: {{arguments: {{to: ref('parent_groups'), field: household_id}}}}
       - name: age
         data_tests:
           - accepted_range: {{arguments: {{min_value: 0, max_value: "{{{{ var('oldest', 110) }}}}"}}}}
@@ -115,11 +115,11 @@ def tables(count):
     }
 
 
-def practice(root, households=1100):
+def practice(root, parent_groups=1100):
     project = Project(root)
     for name in ("dbt_project.yml", "profiles.yml"):
         project.write(name, FILES[name])
-    for name, rows in tables(households).items():
+    for name, rows in tables(parent_groups).items():
         project.write(f"models/{name}.sql", f"select * from '{name}.parquet'\n")
         pq.write_table(rows, project.root / f"{name}.parquet")
     project.write("models/schema.yml", SCHEMA)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import duckdb
 import pyarrow.parquet as pq
 from ruamel.yaml import YAML
 
-from dbt_understudy.domain.sql import connect, literal
+from dbt_understudy.tabular.sql import connect, literal
 from support.forked import run_forked
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -62,7 +63,10 @@ class Result:
     statuses: dict
 
     def failed(self, test):
-        return any(test in node and status == "fail" for node, status in self.statuses.items())
+        """A check with no dbt test of its own fails `other_checks_pass`, and is named in the output."""
+        failed = [node for node, status in self.statuses.items() if status == "fail"]
+        is_named = re.search(rf"fails (\w+, )*{test}\b", self.output)
+        return any(test in node or ("other_checks_pass" in node and is_named) for node in failed)
 
     def ok(self):
         assert self.code == 0, self.output
@@ -164,9 +168,9 @@ class Project:
 
     def shrink(self, sample, chunk):
         """Makes a small table count as tall, until the next sync."""
-        bounds = f"scale._SAMPLE, scale._CHUNK = {(0, sample, sample)}, {(0, chunk, chunk)}"
+        bounds = f"memory._SAMPLE, memory._CHUNK = {(0, sample, sample)}, {(0, chunk, chunk)}"
         for path in self.root.glob("models/understudy/*/*.py"):
-            path.write_text(f"from dbt_understudy.domain import scale\n{bounds}\n{path.read_text()}")
+            path.write_text(f"from dbt_understudy.tabular import memory\n{bounds}\n{path.read_text()}")
 
     def sql(self, query, database="warehouse.duckdb"):
         with connect(str(self.root / database)) as connection:

@@ -1,9 +1,9 @@
 """Publishes bare rows, for tests of how `release/` is switched."""
 
-from dbt_understudy.domain.layout import Layout
-from dbt_understudy.domain.sql import column_types, connect
 from dbt_understudy.release.parquet import DATA, Marks, write_parquet
 from dbt_understudy.release.publish import publishing
+from dbt_understudy.storage.layout import Layout
+from dbt_understudy.tabular.sql import column_types, connect
 
 
 def publish_rows(root, **queries):

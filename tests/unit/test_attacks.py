@@ -8,13 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dbt_understudy.audit.attacks.neighbours import FAR, NEAR, search
-from dbt_understudy.audit.attacks.trial import new_trial, scale
+from dbt_understudy.audit.attack_setup import new_attack_setup, scale
 from dbt_understudy.audit.compared import compare
-from dbt_understudy.audit.finding import Rules
-from dbt_understudy.audit.run import run_audit
-from dbt_understudy.domain.source import Source
-from support.sources import make_source
+from dbt_understudy.audit.neighbours import FAR, NEAR, search
+from dbt_understudy.audit.run import new_context
+from support.sources import audit_rows, make_source
 
 
 def ledger(seed, count=5000, sign=1):
@@ -25,7 +23,7 @@ def ledger(seed, count=5000, sign=1):
 
 
 def audit(source, rows):
-    findings = run_audit(source=source, candidate=make_source(rows).rows, as_drawn=None, rng=np.random.default_rng(0))
+    findings = audit_rows(source, make_source(rows).rows, None)
     return {(f.check, f.measure): f for f in findings if f.column is None}
 
 
@@ -72,14 +70,14 @@ def test_a_leak_of_the_rarest_people_alone_is_caught():
 def test_a_leak_of_the_people_who_meet_a_condition_is_caught_among_them():
     real = ledger(0)
     whole, focus = make_source(real), real["m0"].to_numpy() > 100
-    source = Source(whole.rows, whole.columns, whole.person, whole.training, whole.holdout, focus)
+    source = replace(whole, focus=focus)
     findings = audit(source, nudged(real.filter(source.training & focus), ["m1"]))
     assert findings["membership_below", "auc_in_focus"].estimate.value > 0.95
     assert findings["membership_below", "auc"].estimate.value < 0.6
 
 
 def test_sampling_a_tall_table_keeps_the_leak_and_says_so(monkeypatch):
-    monkeypatch.setattr("dbt_understudy.audit.attacks.trial.MAX_COMPARISONS", 10**7)
+    monkeypatch.setattr("dbt_understudy.audit.attack_setup.MAX_COMPARISONS", 10**7)
     source = make_source(ledger(0))
     planted = nudged(ledger(0).filter(source.training)[:200], ["m0", "m1"])
     finding = audit(source, pa.concat_tables([planted, ledger(1, 60_000)]))["no_near_matches", "all_columns"]
@@ -100,7 +98,7 @@ def test_members_are_attacked_whatever_their_number_of_rows():
     person = np.arange(1000).repeat(np.tile([1, 20], 500))
     source = make_source(ledger(0, len(person)).append_column("person_id", pa.array(person)))
     columns = [compare(source, source.rows, column) for column in source.columns if not column.is_replaced]
-    trial = new_trial(columns, source, Rules(len(columns), True), np.random.default_rng(0))
+    trial = new_attack_setup(columns, source, new_context(len(columns), is_ours=True), np.random.default_rng(0))
     assert (person[trial.rows] % 2).reshape(2, -1).mean(1) == pytest.approx(0.5, abs=0.12)
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from dbt_understudy.audit.finding import auc, counted, excess, judge, rate
-from dbt_understudy.audit.matches import RealRows
-from dbt_understudy.audit.run import run_audit
+from dbt_understudy.audit.finding import judge
+from dbt_understudy.audit.privacy.exact_matches import RealRows
+from dbt_understudy.audit.statistics import auc, counted, excess, rate
 from support.people import people
-from support.sources import make_source
+from support.sources import audit_rows, make_source
 
 # An independent real sample has its own extremes and ids, so these cases leave that check to one side.
 OWN_PROMISE = "no_private_values"
@@ -16,7 +16,7 @@ OWN_PROMISE = "no_private_values"
 
 def audit(source, rows, as_drawn=None, **options):
     as_drawn = rows if as_drawn is None else as_drawn
-    return run_audit(source=source, candidate=rows, as_drawn=as_drawn, rng=np.random.default_rng(0), **options)
+    return audit_rows(source, rows, as_drawn, **options)
 
 
 def blocked(findings):

@@ -7,14 +7,13 @@ import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer, UnderstudyError
-from dbt_understudy.audit.constraints import constraints_hold
-from dbt_understudy.domain.constraints import read_constraints
-from dbt_understudy.domain.declarations import Declaration
-from dbt_understudy.domain.settings import parse_marking
-from dbt_understudy.domain.source import types_of
-from dbt_understudy.domain.sql import as_typed, connect
-from dbt_understudy.synthesis.gan.fitting import fit_generator
-from support.sources import decided, make_source, relation
+from dbt_understudy.audit.fidelity.constraints import broken_constraints
+from dbt_understudy.config.columns import types_of
+from dbt_understudy.config.constraints import read_constraints
+from dbt_understudy.config.declarations import Declaration
+from dbt_understudy.pipeline.configure import parse_model_config
+from dbt_understudy.tabular.sql import as_typed, connect
+from support.sources import decided, fit_generator, make_source, relation
 
 RNG = np.random.default_rng(0)
 SIZE = 1500
@@ -32,7 +31,7 @@ TABLE = {
 
 
 def readings(table, *declarations, columns=None, **settings):
-    marking = parse_marking(
+    config = parse_model_config(
         model="people",
         path="schema.yml",
         meta={"understudy": settings},
@@ -40,7 +39,7 @@ def readings(table, *declarations, columns=None, **settings):
         columns=list(table),
         declarations=tuple(Declaration(name=name, arguments=given) for name, given in declarations),
     )
-    return read_constraints(marking, list(decided(table, overrides=columns).values()))
+    return read_constraints(config, list(decided(table, overrides=columns).values()))
 
 
 def typed(source, rows):
@@ -49,7 +48,7 @@ def typed(source, rows):
 
 def sampled(table, rules, rows=SIZE, **policy):
     source = replace(make_source(table, **policy), constraints=[reading.constraint for reading in rules])
-    generator = fit_generator(source, np.random.default_rng(0), print, print)
+    generator = fit_generator(source, np.random.default_rng(0))
     return source, pa.Table.from_batches(generator.sample(rows, np.random.default_rng(0)))
 
 
@@ -65,11 +64,11 @@ def test_rules_that_share_columns_all_hold_and_keep_the_nulls():
     # Each shop and week has too few holders to be sure of appearing at `high`.
     lowered = {name: {"sensitivity": "medium", "reason": "Shared"} for name in ("shop", "week")}
     source, rows = sampled(TABLE, rules, 1000, overrides=lowered)
-    assert [finding.status for finding in constraints_hold(source, typed(source, rows))] == ["pass"]
+    assert [finding.status for finding in broken_constraints(source, typed(source, rows), {})] == ["pass"]
     assert set(rows["grade"].to_pylist()) == {"1", "2", "5"}
     assert len(rows) > 980
     assert rows["low"].null_count / len(rows) == pytest.approx(0.2, abs=0.04)
-    broken = constraints_hold(source, typed(source, rows.set_column(3, "high", rows["low"])))
+    broken = broken_constraints(source, typed(source, rows.set_column(3, "high", rows["low"])), {})
     assert any("break `checks`, item 1" in finding.message and finding.status == "fail" for finding in broken)
 
 

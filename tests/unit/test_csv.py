@@ -6,8 +6,8 @@ import duckdb
 import pytest
 
 from dbt_understudy import UnderstudyError
-from dbt_understudy.project import csv_file
-from dbt_understudy.project.tables import read_tables
+from dbt_understudy.ingest import csv_file
+from dbt_understudy.ingest.tables import read_tables
 
 CLEAN = 'zip,name,amount,day,ok\n00123,Ann,1234.5,2024-03-25,true\n90210,"Bo, Jr",,2024-01-02,false\n'
 ROWS = [

@@ -34,7 +34,7 @@ def test_asking_for_a_gpu_that_is_not_there_is_refused():
 
 @pytest.mark.parametrize(("trained", "sampled"), [("cuda", "cpu"), ("cpu", "cuda")])
 def test_a_generator_moves_between_devices(cuda, monkeypatch, tmp_path, trained, sampled):
-    monkeypatch.setattr("dbt_understudy.synthesis.gan.order.SECTION_COLUMNS", 3)
+    monkeypatch.setattr("dbt_understudy.engines.gan.order.SECTION_COLUMNS", 3)
     Synthesizer(seed=0, device=trained).fit(relation(TABLE)).save(tmp_path)
     loaded = Synthesizer.load(tmp_path, seed=0, device=sampled)
     assert relation(loaded.sample(2000)).aggregate("corr(a, b) > 0.9").fetchall() == [(True,)]
@@ -52,6 +52,6 @@ def test_auto_leaves_small_jobs_on_the_cpu(monkeypatch):
     fitted = Synthesizer(seed=0).fit(relation(TABLE))
     fitted.sample(499)
     assert not uses
-    monkeypatch.setattr("dbt_understudy.synthesis.job.CUDA_ROWS", 500)
+    monkeypatch.setattr("dbt_understudy.pipeline.sampling_job.CUDA_ROWS", 500)
     fitted.sample(500)
     assert uses

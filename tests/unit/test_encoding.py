@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dbt_understudy.domain.sql import as_text, as_typed, column_types, connect
-from dbt_understudy.domain.values import index_values
-from dbt_understudy.synthesis.encoding import encode
-from dbt_understudy.synthesis.pieces import roundest
+from dbt_understudy.synthesis.encoding.binning import roundest
+from dbt_understudy.synthesis.encoding.encoder import encode_text
+from dbt_understudy.tabular.sql import as_text, as_typed, column_types, connect
 from support.sources import decided, relation
 
 POLICY = decided({"x": [1.5]})["x"]
@@ -25,7 +24,7 @@ def round_trip(table, person=None, minimum=20, name="x"):
     policy = POLICY.model_copy(
         update={"column": name, "max_ks": 0.1, "data_type": types["x"], "min_individuals": minimum}
     )
-    encoded = encode(index_values(text, types["x"]), person, policy, np.random.default_rng(0))
+    encoded = encode_text(text, person, policy, np.random.default_rng(0))
     kept = encoded.modes < encoded.codec.modes
     decoded = pa.table({"x": encoded.codec.text(*encoded.codec.locate(encoded.modes[kept], encoded.positions[kept]))})
     return encoded.codec, [value for (value,) in as_typed(connect(), decoded, types).fetchall()]

@@ -4,10 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from dbt_understudy.audit.run import run_audit
-from dbt_understudy.domain.closeness import distances
-from dbt_understudy.synthesis.gan.fitting import fit_generator
-from support.sources import make_source
+from dbt_understudy.tabular.t_closeness import distances
+from support.sources import audit_rows, fit_generator, make_source
 
 
 def clinic(seed=0, count=3000):
@@ -29,7 +27,7 @@ def clinic(seed=0, count=3000):
 
 
 def audit(source, rows, as_drawn):
-    return run_audit(source=source, candidate=rows, as_drawn=as_drawn, rng=np.random.default_rng(0))
+    return audit_rows(source, rows, as_drawn)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +35,7 @@ def fitted():
     source = make_source(
         clinic(), overrides={name: {"role": "insensitive", "reason": "a test"} for name in ("dose", "label")}
     )
-    return source, fit_generator(source, np.random.default_rng(0), print, print)
+    return source, fit_generator(source, np.random.default_rng(0))
 
 
 def sample(generator, **options):
@@ -89,7 +87,7 @@ def test_moved_rows_pass_with_their_cost_reported_and_unmoved_ones_fail(fitted):
 def test_low_columns_are_left_alone():
     low = {"sensitivity": "low", "reason": "a test"}
     source = make_source(clinic().select(["region", "diagnosis"]), overrides={"diagnosis": low})
-    assert gout_shares(sample(fit_generator(source, np.random.default_rng(0), print, print)))[0]["island"] > 0.85
+    assert gout_shares(sample(fit_generator(source, np.random.default_rng(0))))[0]["island"] > 0.85
 
 
 def test_small_classes_are_allowed_their_noise():

@@ -5,10 +5,10 @@ import pyarrow as pa
 import pytest
 
 from dbt_understudy import UnderstudyError
-from dbt_understudy.domain.sql import as_text, as_typed, connect
-from dbt_understudy.synthesis.formats import fit_formats
-from dbt_understudy.synthesis.identifiers import draw_stand_ins, fit_stand_ins
-from dbt_understudy.synthesis.real_codes import RealCodes
+from dbt_understudy.synthesis.identifiers.formats import fit_formats
+from dbt_understudy.synthesis.identifiers.real_codes import RealCodes
+from dbt_understudy.synthesis.identifiers.stand_ins import draw_stand_ins, fit_stand_ins
+from dbt_understudy.tabular.sql import as_text, as_typed, connect
 from support.sources import decided, relation
 
 

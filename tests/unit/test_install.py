@@ -1,8 +1,8 @@
 import pytest
 
 from dbt_understudy import UnderstudyError
-from dbt_understudy.project.folders import read_yaml
-from dbt_understudy.project.install import add_to_project
+from dbt_understudy.dbt.folders import read_yaml
+from dbt_understudy.dbt.install import add_to_project
 
 OURS = {"local": "vendor/understudy"}
 

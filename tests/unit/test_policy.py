@@ -4,13 +4,13 @@ import sys
 import pytest
 
 from dbt_understudy import UnderstudyError
-from dbt_understudy.domain.layout import Layout
-from dbt_understudy.domain.settings import is_marked
+from dbt_understudy.config.model_config import is_marked
 from dbt_understudy.policy.files import find_policy, policy_files
 from dbt_understudy.policy.packs import read_pack
 from dbt_understudy.policy.rulebook import load_rules
 from dbt_understudy.policy.ruling import Lineage
 from dbt_understudy.policy.seed import parse_row, read_seed, write_seed
+from dbt_understudy.storage.layout import Layout
 from support.people import people
 from support.policies import rules_of
 from support.sources import decided
@@ -206,7 +206,7 @@ def test_each_pack_cites_its_source_lists_duties_and_protects_health(pack):
 
 def test_a_pack_loads_neither_spacy_nor_torch():
     script = (
-        "from dbt_understudy.cli import main; import sys;"
+        "from dbt_understudy.cli.commands import main; import sys;"
         "main(['rules', 'gdpr'], standalone_mode=False); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from dbt_understudy import Synthesizer, UnderstudyError
-from dbt_understudy.synthesis.dp_gan import budget, training
+from dbt_understudy.engines.dp_gan import budget, training
 from support.people import people
 from support.sources import relation
 
@@ -51,7 +51,7 @@ def test_one_more_person_moves_each_look_by_no_more_than_is_paid_for(looks, row)
     counts, gradients = looks["counts"], looks["gradients"]
     looks.update(answers=counts, counts=[], gradients=[])
     second = private(pa.table({name: [*BASE[name], cell] for name, cell in zip(BASE, row, strict=True)}))._fitted()
-    assert second.blueprint.model_dump() == first.blueprint.model_dump()
+    assert second.spec.model_dump() == first.spec.model_dump()
     assert max(np.abs(a - b).sum() for a, b in zip(counts, looks["counts"], strict=True)) == 1
     for (a, clip), (b, _) in zip(gradients, looks["gradients"], strict=True):
         assert torch.linalg.norm(a - b) <= clip + 1e-3
@@ -86,7 +86,7 @@ def test_with_nothing_declared_it_keeps_the_shape_and_shows_nobody(tmp_path):
 
 def test_the_seed_does_not_reach_the_noise():
     first, second = (private(pa.table(BASE), seed=0)._fitted() for _ in range(2))
-    assert first.blueprint.codecs != second.blueprint.codecs
+    assert first.spec.codecs != second.spec.codecs
     assert not np.array_equal(first.weights["pulls"], second.weights["pulls"])
 
 

@@ -1,7 +1,7 @@
 """Keys that `init --from` proposes."""
 
-from dbt_understudy.domain.sql import connect
-from dbt_understudy.project.proposals import propose
+from dbt_understudy.policy.keys import propose
+from dbt_understudy.tabular.sql import connect
 
 TABLES = {
     "lines": "select range // 3 as order_id, range % 3 as line_no, range % 7 as quantity from range(900)",

@@ -8,9 +8,9 @@ import duckdb
 import pytest
 
 from dbt_understudy import UnderstudyError
-from dbt_understudy.domain.sql import connect
 from dbt_understudy.release import publish as publishing
 from dbt_understudy.release import swap
+from dbt_understudy.tabular.sql import connect
 from support.releases import publish_rows
 
 

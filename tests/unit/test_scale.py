@@ -7,11 +7,12 @@ import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer, UnderstudyError
-from dbt_understudy.audit.census import Census
-from dbt_understudy.domain import scale
-from dbt_understudy.domain.source import Counts, child_problems, source_problems
-from dbt_understudy.domain.sql import connect, rows_checksum
-from dbt_understudy.synthesis.job import Job, stream
+from dbt_understudy.audit.full_scan import FullScan
+from dbt_understudy.datasets.limits import child_problems, source_problems
+from dbt_understudy.pipeline.sampling_job import Job, stream
+from dbt_understudy.tabular import memory
+from dbt_understudy.tabular.sql import connect, rows_checksum
+from dbt_understudy.tabular.values import Counts
 from support.sources import decided, relation
 
 TALL = """
@@ -26,14 +27,14 @@ from range(60000)
 @pytest.fixture(scope="module")
 def fitted():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(scale, "_SAMPLE", (0, 3_000, 3_000))
+        patch.setattr(memory, "_SAMPLE", (0, 3_000, 3_000))
         return Synthesizer(seed=0).fit(relation(TALL))
 
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(scale, "_CHUNK", (0, 20_000, 20_000))
-    monkeypatch.setattr("dbt_understudy.synthesis.job.MIN_CHUNKS_FOR_WORKERS", 99)
+    monkeypatch.setattr(memory, "_CHUNK", (0, 20_000, 20_000))
+    monkeypatch.setattr("dbt_understudy.pipeline.sampling_job.MIN_CHUNKS_FOR_WORKERS", 99)
 
 
 def test_keys_are_unique_across_chunks_and_clear_of_every_real_one(fitted, small_chunks):
@@ -57,24 +58,26 @@ def test_a_chunk_depends_on_nothing_but_the_generator_the_seed_and_its_number(fi
 
 
 def test_a_private_fit_reads_a_sample_and_counts_everyone(monkeypatch):
-    monkeypatch.setattr(scale, "_SAMPLE", (0, 6_000, 6_000))
+    monkeypatch.setattr(memory, "_SAMPLE", (0, 6_000, 6_000))
     fitted = Synthesizer(engine="dp_gan", epsilon=5.0).fit(relation(TALL).project("kind, amount"))
     assert fitted.privacy.rows == pytest.approx(60_000, abs=100)
-    assert sum(fitted._fitted().blueprint.codecs[0].rows) == pytest.approx(6_000, rel=0.1)
+    assert sum(fitted._fitted().spec.codecs[0].rows) == pytest.approx(6_000, rel=0.1)
 
 
 @pytest.mark.parametrize("odd", ["inf", "-inf", "nan"])
-def test_the_census_finds_a_rare_infinity_and_allows_a_common_one(odd):
+def test_the_full_scan_finds_a_rare_infinity_and_allows_a_common_one(odd):
     connection, column = connect(), decided("select 1.5::double as x")["x"]
     found = []
     for holders in (3, 50):
         cells = f"select if(range < {holders}, '{odd}'::double, range % 7) as x, range as _understudy_individual"
         real = connection.sql(f"{cells} from range(900)")
-        found.append(Census(real, connection.sql(f"select unnest([3, '{odd}'::double]) as x")).rare_cells(column))
+        found.append(
+            FullScan(real, connection.sql(f"select unnest([3, '{odd}'::double]) as x")).rare_cells([column])["x"]
+        )
     assert found == [1, 0]
 
 
-def test_the_census_finds_one_bad_cell_among_all_the_rows():
+def test_the_full_scan_finds_one_bad_cell_among_all_the_rows():
     connection, columns = connect(), decided(TALL)
     real = connection.sql(f"select *, hash(person_id) as _understudy_individual from ({TALL})")
     clean = connection.sql(
@@ -83,15 +86,17 @@ def test_the_census_finds_one_bad_cell_among_all_the_rows():
     bad = clean.union(connection.sql("select ' U5@a.example', 'one only', 1000::ubigint"))
 
     def counts(rows):
-        census = Census(real, rows)
-        return census.real_cells(columns["email"]), *(census.rare_cells(columns[name]) for name in ("kind", "amount"))
+        full_scan = FullScan(real, rows)
+        return full_scan.real_cells(columns["email"]), *full_scan.rare_cells(
+            [columns["kind"], columns["amount"]]
+        ).values()
 
     assert (counts(clean), counts(bad)) == ((0, 0, 0), (1, 1, 1))
     copied = real.project("email, kind, amount").limit(1)
-    assert [Census(real, rows).copies(clean.columns) for rows in (clean, clean.union(copied))] == [0, 1]
+    assert [FullScan(real, rows).copies(clean.columns) for rows in (clean, clean.union(copied))] == [0, 1]
 
 
-def test_the_census_finds_a_parent_with_more_rows_than_the_busiest_few():
+def test_the_full_scan_finds_a_parent_with_more_rows_than_the_busiest_few():
     connection = connect()
     real = connection.sql(
         "select n as key, n as _understudy_individual, 'training' as _understudy_split "
@@ -100,7 +105,7 @@ def test_the_census_finds_a_parent_with_more_rows_than_the_busiest_few():
     made = connection.sql(
         "select n as key from range(14, 19) as sizes(n), range(n) union all select null from range(99)"
     )
-    assert [Census(real, made).busy_groups(("key",), minimum) for minimum in (3, 5)] == [0, 2]
+    assert [FullScan(real, made).busy_groups(("key",), minimum) for minimum in (3, 5)] == [0, 2]
 
 
 def test_the_checksum_sees_two_rows_trade_a_value():
@@ -125,7 +130,7 @@ def capped(tmp_path, *arguments):
     code = (
         "import atexit, resource, sys; resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30));"
         "atexit.register(lambda: print('loaded', [name for name in ('torch', 'spacy') if name in sys.modules]));"
-        "from dbt_understudy.cli import main; main()"
+        "from dbt_understudy.cli.commands import main; main()"
     )
     done = subprocess.run(
         [sys.executable, "-c", code, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True

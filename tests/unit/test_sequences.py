@@ -5,8 +5,7 @@ import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer
-from dbt_understudy.audit.run import run_audit
-from support.sources import make_source, relation
+from support.sources import audit_rows, make_source, relation
 
 EVENTS = """
 select 'C' || (10000 + who) as customer_id, 'c' || who || '@shop.example' as email, who % 3 as plan,
@@ -47,7 +46,7 @@ def test_a_condition_still_gives_exactly_the_rows_asked_for(fitted):
 
 
 def blocking(source, rows):
-    findings = run_audit(source=source, candidate=rows, as_drawn=rows[:1], rng=np.random.default_rng(0))
+    findings = audit_rows(source, rows, rows[:1])
     return {finding.measure for finding in findings if finding.status == "fail"}
 
 

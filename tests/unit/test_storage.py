@@ -47,7 +47,7 @@ def test_saving_again_replaces_the_generator_and_nothing_else(saved):
     ("damage", "message"),
     [
         (lambda folder: edit(folder, format=4), "has format 4.*Upgrade"),
-        (lambda folder: edit(folder, blueprint={}), "generator.json is damaged"),
+        (lambda folder: edit(folder, spec={}), "generator.json is damaged"),
         (lambda folder: edit(folder, weights_sha256="../../x"), "generator.json is damaged"),
         (lambda folder: (folder / "generator.json").write_text("{"), "generator.json is damaged"),
         (lambda folder: next(folder.glob("weights*")).write_bytes(b"x"), "the weights are damaged"),

@@ -5,15 +5,15 @@ import shutil
 import pytest
 
 from dbt_understudy import Synthesizer
-from dbt_understudy.audit.last import read_last_audit
-from dbt_understudy.domain.layout import Layout
-from dbt_understudy.domain.settings import Synced
+from dbt_understudy.audit.last_audit import read_last_audit
+from dbt_understudy.config.synced import Synced
+from dbt_understudy.dbt.folders import read_yaml
 from dbt_understudy.policy.packs import read_pack
 from dbt_understudy.policy.seed import parse_row, read_seed_file
-from dbt_understudy.project.folders import read_yaml
 from dbt_understudy.release import history
 from dbt_understudy.release.ledger import Ledger
 from dbt_understudy.release.verify import Requirements, verify
+from dbt_understudy.storage.layout import Layout
 from support.project import STORED
 from support.sources import relation
 

@@ -4,10 +4,9 @@ import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer, UnderstudyError
-from dbt_understudy.domain.known import KnownRows
-from dbt_understudy.synthesis.gan.fitting import fit_generator
+from dbt_understudy.tabular.row_hashes import KnownRows
 from support.people import PRIVATE, people
-from support.sources import make_source, relation
+from support.sources import fit_generator, make_source, relation
 
 
 def test_rows_keep_their_types_and_dependence_and_follow_the_seed():
@@ -22,7 +21,7 @@ def test_rows_keep_their_types_and_dependence_and_follow_the_seed():
 
 def test_rejected_rows_are_redrawn():
     source = make_source(people(600))
-    generator = fit_generator(source, np.random.default_rng(0), print, print)
+    generator = fit_generator(source, np.random.default_rng(0))
     first = generator.draw(500, np.random.default_rng(1))
     unwanted = KnownRows.of(relation(first), {"income": "VARCHAR"})
     made = pa.Table.from_batches(generator.sample(500, np.random.default_rng(1), reject=unwanted))
@@ -36,7 +35,7 @@ def test_the_game_ties_amounts_closer_than_their_bins_can_and_changes_no_column(
     before = rng.lognormal(5, 1, 1500)
     real = pa.table({"before": before, "after": before * rng.lognormal(0, 0.02, 1500)})
     played = Synthesizer(seed=0).fit(real).sample(3000).to_pandas()
-    monkeypatch.setattr("dbt_understudy.synthesis.gan.engine.refine", lambda *_: None)
+    monkeypatch.setattr("dbt_understudy.engines.gan.network.refine", lambda *_: None)
     unplayed = Synthesizer(seed=0).fit(real).sample(3000).to_pandas()
     spreads = [np.log(rows["after"] / rows["before"]).abs().median() for rows in (played, unplayed)]
     assert spreads[0] < 0.6 * spreads[1]
@@ -86,12 +85,10 @@ def test_misuse(misuse, message):
 
 def test_memorising_is_retried_with_more_regularisation_a_bounded_number_of_times(monkeypatch):
     # Without weight decay, a small table is learned by heart.
-    monkeypatch.setattr("dbt_understudy.synthesis.gan.warmup.MIN_DECAY", 0.0)
-    monkeypatch.setattr("dbt_understudy.synthesis.gan.warmup.MAX_DECAY", 0.0)
+    monkeypatch.setattr("dbt_understudy.engines.gan.likelihood_training.MIN_DECAY", 0.0)
+    monkeypatch.setattr("dbt_understudy.engines.gan.likelihood_training.MAX_DECAY", 0.0)
     notices = []
-    attempts = fit_generator(
-        make_source(people(300)), np.random.default_rng(0), print, notices.append
-    ).blueprint.attempts
+    attempts = fit_generator(make_source(people(300)), np.random.default_rng(0), notices.append).spec.attempts
     assert [attempt.regularisation for attempt in attempts] == [0, 1, 2]
     assert attempts[0].gap > attempts[1].gap > max(attempts[2].gap, attempts[1].limit)
     assert "was redone with `regularisation` 2" in notices[-1]

@@ -1,7 +1,6 @@
 import numpy as np
 
-from dbt_understudy.domain.values import index_values
-from dbt_understudy.synthesis.encoding import encode
+from dbt_understudy.synthesis.encoding.encoder import encode_text
 from dbt_understudy.synthesis.thresholds import Bound, select
 from support.sources import make_source
 
@@ -9,7 +8,7 @@ from support.sources import make_source
 def choose(pool_share, max_ks):
     """Selects 2,000 rows of an even two-way column from a pool that leans one way."""
     source, rng = make_source({"x": ["a", "b"] * 500}), np.random.default_rng(0)
-    codec = encode(index_values(source.rows["x"], "VARCHAR"), source.person, source.columns[0], rng).codec
+    codec = encode_text(source.rows["x"], source.person, source.columns[0], rng).codec
     pool = (rng.random((1, 6000)) < pool_share).astype(np.int64)
     chosen, met = select(pool, [Bound(codec, max_ks, 2000)], 2000, rng)
     assert len(set(chosen)) == 2000

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from dbt_understudy.domain.closeness import Coded
-from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.rarity import SURELY_SHOWN, can_be_shown, holders
-from dbt_understudy.domain.source import Source
-from dbt_understudy.domain.values import Floats, Ints, Mask, index_values
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.datasets.source import Source
+from dbt_understudy.tabular.distributions import quantile_bins
+from dbt_understudy.tabular.rarity import SURELY_SHOWN, can_be_shown, holders
+from dbt_understudy.tabular.t_closeness import Coded
+from dbt_understudy.tabular.values import Floats, Ints, Mask, index_values
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,8 @@ class Compared:
         Bin 0 holds the other labels, and all that protection removes.
         """
         on_axis = len(self.axis)
-        counts, bins = self.counts[:on_axis], np.zeros(self.null + 1, dtype=np.int64)
-        ranks = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
-        bins[:on_axis] = 1 + np.minimum(ranks * numbers, numbers - 1)
+        bins = np.zeros(self.null + 1, dtype=np.int64)
+        bins[:on_axis] = 1 + quantile_bins(self.counts[:on_axis], numbers)
         commonest = on_axis + np.argsort(-self.counts[on_axis:], kind="stable")[:labels]
         common = commonest[~self.is_rare[commonest]]
         bins[common] = 1 + numbers * bool(on_axis) + np.arange(len(common))

@@ -1,28 +1,14 @@
-"""One result of the audit, and the statistics that decide it."""
+"""One result of the audit."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from statistics import NormalDist
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
+from dbt_understudy.audit.statistics import Estimate, counted
 
-from dbt_understudy.domain.privacy import Privacy
-
+# The `sampled` of a check that did not apply.
+NOTHING_READ = "nothing"
 Status = Literal["pass", "fail", "inconclusive"]
-
-# The chance that safe data fails any check at all.
-FALSE_ALARM_RATE = 0.01
-# The most findings that can fail by chance: for the table, for its rows' parents, and for each column.
-TABLE_FINDINGS, JOINED_FINDINGS, COLUMN_FINDINGS = 30, 14, 10
-
-
-@dataclass(frozen=True)
-class Estimate:
-    value: float
-    lower: float
-    upper: float
 
 
 @dataclass(frozen=True)
@@ -44,53 +30,6 @@ class Finding:
     def row(self) -> dict[str, object]:
         flat = asdict(self)
         return {**flat.pop("estimate"), **flat}
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What all of one audit's checks share. `is_own` is false for another tool's rows, which have no `meta` to edit."""
-
-    columns: int
-    is_own: bool
-    target: str | None = None
-    min_utility: float | None = None
-    privacy: Privacy | None = None
-    is_joined: bool = False
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether the generator promised no real row and no private value at all. A private one may not look."""
-        return self.is_own and self.privacy is None
-
-    # Bonferroni's correction. Half goes to the table's findings, so that they keep their power on a wide table.
-    @property
-    def table_alpha(self) -> float:
-        return FALSE_ALARM_RATE / 2 / (TABLE_FINDINGS + JOINED_FINDINGS * self.is_joined)
-
-    @property
-    def column_alpha(self) -> float:
-        return FALSE_ALARM_RATE / 2 / (COLUMN_FINDINGS * self.columns)
-
-    @property
-    def leak_fix(self) -> str:
-        if not self.is_own:
-            return "The rows reveal their members. Train the generator for less long, or on more individuals."
-        if self.privacy:
-            return "The rows reveal their members. Lower `epsilon`."
-        return "The rows reveal their members. Raise `regularisation` in the model's `meta`, or select fewer columns."
-
-    @property
-    def joint_fix(self) -> str:
-        if not self.is_own:
-            return "Use a generator that models the columns together."
-        if self.privacy:
-            return "Raise `epsilon`, or select fewer columns."
-        return "Lower `regularisation` in the model's `meta` if it is set; else select fewer columns, or add rows."
-
-    def loosen(self, setting: str) -> str:
-        if not self.is_own:
-            return f"raise its `{setting}` in the seed given to --sensitivities."
-        return f"raise its `{setting}` with a `reason`, then run `understudy sync`."
 
 
 def judge(
@@ -130,40 +69,18 @@ def worst(findings: Iterable[Finding]) -> Finding:
 
 
 def not_applicable(check: str, measure: str, reason: str, column: str | None = None) -> Finding:
-    return judge(check, column, measure, counted(0), None, figure=reason, fix="", sampled="nothing")
+    return judge(check, column, measure, counted(0), None, figure=reason, fix="", sampled=NOTHING_READ)
 
 
-def counted(number: float) -> Estimate:
-    return Estimate(number, number, number)
+def nothing_to_attack(check: str) -> Finding:
+    return not_applicable(check, "excess", "no column holds anything to attack")
 
 
-def z_score(alpha: float) -> float:
-    return NormalDist().inv_cdf(1 - alpha)
+def reworded(findings: Iterable[Finding], measure_prefix: str, opening: str) -> list[Finding]:
+    """The findings of an attack that was repeated on other rows."""
+    return [replace(one, measure=measure_prefix + one.measure, message=opening + one.message) for one in findings]
 
 
-def rate(hits: int, trials: int, alpha: float) -> Estimate:
-    """Wilson's (1927) score interval, with `alpha` in each tail."""
-    if trials == 0:
-        return Estimate(0, 0, 1)
-    z, share = z_score(alpha), hits / trials
-    centre = (hits + z * z / 2) / (trials + z * z)
-    half = z * (hits * (1 - share) + z * z / 4) ** 0.5 / (trials + z * z)
-    return Estimate(share, min(centre - half, share), max(centre + half, share))
-
-
-def excess(first: Estimate, second: Estimate) -> Estimate:
-    """Newcombe's (1998) interval for the difference of two rates."""
-    gap = first.value - second.value
-    below = ((first.value - first.lower) ** 2 + (second.upper - second.value) ** 2) ** 0.5
-    above = ((first.upper - first.value) ** 2 + (second.value - second.lower) ** 2) ** 0.5
-    return Estimate(gap, gap - below, gap + above)
-
-
-def auc(sides: NDArray[Any], alpha: float) -> Estimate:
-    """The chance that a score of the first side outranks one of the second, with Mann and Whitney's (1947) error."""
-    higher, lower = sides
-    ranked = np.sort(lower)
-    wins = (np.searchsorted(ranked, higher, "left") + np.searchsorted(ranked, higher, "right")).sum() / 2
-    pairs = len(higher) * len(lower)
-    value, half = float(wins / pairs), z_score(alpha) * ((len(higher) + len(lower) + 1) / (12 * pairs)) ** 0.5
-    return Estimate(value, max(value - half, 0), min(value + half, 1))
+def overall(statuses: Iterable[str]) -> str:
+    """The worst of some findings' statuses."""
+    return max(statuses, key=("pass", "inconclusive", "fail").index, default="pass")

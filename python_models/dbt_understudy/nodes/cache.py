@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
-from dbt_understudy.domain.digests import digest, file_digest
-from dbt_understudy.domain.files import flush, write_whole
 from dbt_understudy.nodes.runtime import project
+from dbt_understudy.storage.digests import digest, file_digest
+from dbt_understudy.storage.files import flush, write_whole
 
 _DIGEST = "sha256"
 

@@ -8,23 +8,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from dbt_understudy.domain.dossier import Dossier
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.layout import mart_name
-from dbt_understudy.nodes.dossiers import Details, make_dossier
+from dbt_understudy.audit.result import AuditResult
+from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.nodes.audit_results import Details, make_result
 from dbt_understudy.nodes.planning import Plan
-from dbt_understudy.nodes.runtime import (
-    ALONE,
-    Relation,
-    Relatives,
-    Session,
-    log,
-    node,
-    one_row,
-    only_row,
-    project,
-    record,
-)
+from dbt_understudy.nodes.runtime import ALONE, Refs, Session, log, node, one_row, only_row, project, record
 from dbt_understudy.policy.seed import read_seed
 from dbt_understudy.release import history
 from dbt_understudy.release.budget_ledger import require_history
@@ -35,6 +23,8 @@ from dbt_understudy.release.parquet import DATA
 from dbt_understudy.release.publish import Writer, publishing
 from dbt_understudy.release.receipt import release_id
 from dbt_understudy.release.withdraw import withdraw_unmarked
+from dbt_understudy.storage.layout import mart_name
+from dbt_understudy.tabular.sql import Relation
 
 
 @dataclass(frozen=True)
@@ -43,12 +33,12 @@ class Cleared:
 
     plan: Plan
     details: Details
-    dossier: Dossier
+    result: AuditResult
     mart: Relation
 
 
 @node
-def export(session: Session, plan: Relation, audit: Relation, mart: Relation, relatives: Relatives = ALONE) -> Relation:
+def export(session: Session, plan: Relation, audit: Relation, mart: Relation, relatives: Refs = ALONE) -> Relation:
     """Writes a model's mart and its relatives', in one step."""
     first = _cleared(plan, audit, mart)
     model = first.plan.model
@@ -61,21 +51,21 @@ def export(session: Session, plan: Relation, audit: Relation, mart: Relation, re
     }
     for name, own in family.items():
         facts = own.plan.ledger_facts
-        record(name, outcome="passed", rows_fingerprint=own.dossier.rows_fingerprint, keys=own.details.keys, **facts)
+        record(name, outcome="passed", rows_fingerprint=own.result.rows_fingerprint, keys=own.details.keys, **facts)
     held = next((name for name, own in family.items() if not own.plan.exports), None)
     if held:
         for name in family:
             record(name, outcome="gated", exports=False)
-            why = f'"{first.plan.target}" is not in `export_targets`' + f" of {held}" * (held != name)
+            why = f'"{first.plan.target}" is not in the `export_targets` of {held}'
             log(name, f"{mart_name(name)} passed, and is not exported: {why}")
     else:
         _publish(family)
     rows = [
         {
             "mart": mart_name(name),
-            "row_count": own.dossier.rows,
+            "row_count": own.result.rows,
             "path": "" if held else f"release/{mart_name(name)}/{DATA}",
-            "release": "" if held else release_id(own.dossier),
+            "release": "" if held else release_id(own.result),
         }
         for name, own in family.items()
     ]
@@ -89,7 +79,7 @@ def _cleared(plan: Relation, audit: Relation, mart: Relation) -> Cleared:
     return Cleared(
         checked,
         details,
-        make_dossier(checked, findings, details, len(mart), findings[0]["rows_fingerprint"]).public(),
+        make_result(checked, findings, details, len(mart), findings[0]["rows_fingerprint"]).public(),
         mart,
     )
 
@@ -97,9 +87,9 @@ def _cleared(plan: Relation, audit: Relation, mart: Relation) -> Cleared:
 def _publish(family: Mapping[str, Cleared]) -> None:
     with publishing(project()) as publish:
         for name, own in family.items():
-            if Ledger(project()).revocation(name, own.dossier.rows_fingerprint, own.details.keys):
+            if Ledger(project()).revocation(name, own.result.rows_fingerprint, own.details.keys):
                 raise UnderstudyError(f"{mart_name(name)}: these rows were revoked after their audit. Run `dbt build`.")
-            if own.details.cost:
+            if own.details.cost and own.plan.epsilon_budget:
                 require_history(project(), own.plan.place)
                 Ledger(project()).require_budget(own.plan.place, own.details.cost, own.plan.epsilon_budget)
                 record(name, cost=own.details.cost)
@@ -109,13 +99,11 @@ def _publish(family: Mapping[str, Cleared]) -> None:
         for name, (_, is_new) in changes.items():
             record(name, outcome="released" if is_new else "kept", reason=family[name].details.note)
             history.forget_older(project(), name)
-            rows = f"{'released' if is_new else 'kept the same'} {family[name].dossier.rows:,} rows"
-            log(name, f"{rows} in release/{mart_name(name)}/{DATA} and release/{DATABASE}")
 
 
 def _change(own: Cleared) -> tuple[Writer, bool]:
     """What writes the mart's folder, if anything must, and whether the release is a new one."""
-    layout, dossier, model, release = project(), own.dossier, own.plan.model, release_id(own.dossier)
+    layout, result, model, release = project(), own.result, own.plan.model, release_id(own.result)
     folder = layout.release / mart_name(model)
     live, receipt = Ledger(layout).live(model), intact_receipt(folder)
     # The ledger vouches for the receipt: otherwise a forged folder would be kept, and even signed.
@@ -126,9 +114,9 @@ def _change(own: Cleared) -> tuple[Writer, bool]:
 
     def write(staged: Path) -> None:
         now = datetime.now(UTC).replace(microsecond=0)
-        written = write_bundle(staged, dossier, own.mart, now, folder)
+        written = write_bundle(staged, result, own.mart, now, folder)
         # Both come before the switch, so that a release is never live without them.
-        history.remember(layout, model, dossier.rows_fingerprint, staged / DATA)
+        history.remember(layout, model, result.rows_fingerprint, staged / DATA)
         record(model, release=release, released_at=now, receipt_digest=written.digest)
 
     return write, True

@@ -7,29 +7,29 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from dbt_understudy.domain.conditions import Stratum, parse_strata, resembling
-from dbt_understudy.domain.digests import digest, folder_digest
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.layout import LIBRARY
-from dbt_understudy.domain.privacy import unit_of
-from dbt_understudy.domain.secret import load_secret
-from dbt_understudy.domain.source import Source
-from dbt_understudy.domain.sql import quote, rows_checksum, rows_fingerprint, text_of
-from dbt_understudy.domain.subset import PERSON, ROW, SPLIT
+from dbt_understudy.config.privacy import unit_of
+from dbt_understudy.config.settings import PrivateSettings
+from dbt_understudy.datasets.subset import PERSON, ROW, SPLIT
+from dbt_understudy.engines.storage import restore
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.nodes.cache import Cache
 from dbt_understudy.nodes.planning import Plan
-from dbt_understudy.nodes.runtime import Relation, Relatives, log, only_row, project
-from dbt_understudy.nodes.sources import missing_keys, read_source
+from dbt_understudy.nodes.runtime import Refs, log, only_row, project
+from dbt_understudy.pipeline.prepare import PreparedTable, Relatives
+from dbt_understudy.pipeline.sources import missing_keys
 from dbt_understudy.release.ledger import Cost, Entry, Keys, Ledger
+from dbt_understudy.storage.digests import digest, folder_digest
+from dbt_understudy.storage.layout import LIBRARY
+from dbt_understudy.storage.secret import load_secret
 from dbt_understudy.synthesis.generator import Generator
-from dbt_understudy.synthesis.storage import restore
+from dbt_understudy.tabular.sql import Relation, rows_checksum, rows_fingerprint
 
 
 class Inputs:
-    def __init__(self, plan: Relation, prepared: Relation | None, relatives: Relatives) -> None:
+    def __init__(self, plan: Relation, prepared: Relation | None, relatives: Refs) -> None:
         self.plan = Plan.read(plan)
         self.model = self.plan.model
-        self.prepared, self.relatives = prepared, relatives
+        self.table = PreparedTable(self.plan, prepared, _by_model(relatives))
         self._secret, self.cache = load_secret(project()), Cache(self.model, self.plan.target)
         real = [] if prepared is None else [prepared]
         if any(
@@ -38,14 +38,15 @@ class Inputs:
             raise self._stale("prepared")
         ancestors = self.plan.family.ancestors(self.model)
         # The synthetic rows of the ancestors, which these rows are drawn to join.
-        made = {name: relatives[f"{name}__candidate"] for name in ancestors}
-        self.parent_fingerprints = {name: self.fingerprint(name, own, rows_checksum(own)) for name, own in made.items()}
-        self._missing = {} if prepared is None else missing_keys(self.plan, prepared, relatives)
-        real += [relatives[node] for name in ancestors if (node := f"{name}__prepared") in relatives]
-        missing = {name: rows_fingerprint(own) for name, own in self._missing.items()}
+        candidates = {name: self.table.relatives.candidates[name] for name in ancestors}
+        self.parent_fingerprints = {
+            name: self.fingerprint(name, rows, rows_checksum(rows)) for name, rows in candidates.items()
+        }
+        real += [self.table.relatives.prepared[name] for name in ancestors if name in self.table.relatives.prepared]
+        missing = {name: rows_fingerprint(keys) for name, keys in missing_keys(self.table).items()}
         treatments = self.plan.model_dump(mode="json")["treatments"]
         is_dated = any(step.name == "max_age" for steps in self.plan.treatments.values() for step in steps)
-        data = digest([*map(_real_digest, real), missing, treatments, self.plan.started.year * is_dated])
+        data = digest([*map(_real_digest, real), missing, treatments, self.plan.started.year if is_dated else 0])
         self._data, self.note = self._secret.derive(data), ""
         self._kept = self._release_to_keep()
         if self._kept and self._kept.keys:
@@ -64,26 +65,21 @@ class Inputs:
             return self._kept.keys
         # Thresholds leave the generator as it is, so they are no way around a revocation.
         levels = [(column.column, column.treatment, column.min_individuals) for column in self.plan.columns]
-        generator = self._secret.derive(self._data, levels, self.plan.settings.regularisation)
-        if self.plan.settings.engine != "gan":
+        if self.plan.settings.capabilities.learns_from_values:
+            generator = self._secret.derive(self._data, levels, *self.plan.settings.retraining)
+        else:
             generator = self.identity(stored)
         return Keys(config=self._config, data=self._data, generator=generator, audit=audit)
 
     def identity(self, stored: Relation) -> str:
         """Tells two generators apart even where their inputs were the same, as a private one's can be."""
-        return self._secret.derive(only_row(stored)["key"], only_row(stored)["blueprint"])
+        return self._secret.derive(only_row(stored)["key"], only_row(stored)["spec"])
 
     def cost(self, identity: str = "") -> Cost | None:
-        own = self.plan.settings
-        return (
-            Cost(generator=identity, population=own.population, epsilon=own.epsilon, delta=own.delta)
-            if own.epsilon
-            else None
-        )
-
-    def rows(self, generator: Generator) -> int:
-        privacy = generator.blueprint.privacy
-        return self.plan.settings.rows or (privacy.rows if privacy else self.plan.source_rows)
+        settings = self.plan.settings
+        if not isinstance(settings, PrivateSettings):
+            return None
+        return Cost(generator=identity, population=settings.population, epsilon=settings.epsilon, delta=settings.delta)
 
     @cached_property
     def _config(self) -> str:
@@ -115,13 +111,13 @@ class Inputs:
 
     def _key_for(self, data: str, *purpose: object) -> str:
         terms = self.plan.model_dump(mode="json", include={"columns", "constraints", "family", "extents"})
-        settings = self.plan.settings.model_dump(
-            include={"engine", "regularisation", "order_by", "epsilon", "delta", "rows_each"}
-        )
-        code = folder_digest(LIBRARY)
-        if self.plan.settings.engine == "dp_gan" and purpose == ("generator",):
+        settings, code = self.plan.settings.training, folder_digest(LIBRARY)
+        if self.plan.settings.capabilities.is_differentially_private and purpose == ("generator",):
             # Training again costs privacy, so neither a threshold nor an upgrade is cause for it.
             terms["columns"] = [(c.column, c.data_type, c.treatment, c.min_individuals) for c in self.plan.columns]
+            terms["constraints"] = [
+                rule.model_dump(mode="json", exclude={"is_expression"}) for rule in self.plan.constraints
+            ]
             code = ""
         else:
             terms["people"] = self.plan.people.model_dump()
@@ -137,47 +133,17 @@ class Inputs:
     def log(self, message: str) -> None:
         log(self.model, message)
 
-    @cached_property
-    def source(self) -> Source:
-        return read_source(self.plan, self.prepared, self.relatives)
-
-    def forget_source(self) -> None:
-        """Frees its memory for the workers."""
-        del self.source
-        pa.default_memory_pool().release_unused()
-
-    def training_source(self) -> Source:
-        source = read_source(self.plan, self.prepared, self.relatives, is_for_training=True)
-        known = {
-            name: self.prepared.project(f"{text_of(quote(name), self.plan.types[name])} as x").union(missing)
-            for name, missing in self._missing.items()
-            if self.prepared is not None
-        }
-        return replace(source, known_keys=known)
-
     def generator(self, relation: Relation) -> Generator:
         stored = only_row(relation)
         if stored["key"] != self.key("generator"):
             raise self._stale("generator")
-        found = restore(stored["blueprint"], stored["weights"], f"{self.model}__generator")
-        if privacy := found.blueprint.privacy:
+        found = restore(stored["spec"], stored["weights"], f"{self.model}__generator")
+        if privacy := found.spec.privacy:
             # A private generator outlives changes to the seed.
             unit = privacy.model_copy(update={"unit": unit_of(self.plan.columns)})
             current = {"columns": self.plan.columns, "privacy": unit}
-            return replace(found, blueprint=found.blueprint.model_copy(update=current))
+            return replace(found, spec=found.spec.model_copy(update=current))
         return found
-
-    def strata(self, generator: Generator) -> list[Stratum]:
-        return parse_strata(self.plan.settings, self.plan.columns, generator.blueprint.shown, self.plan.place)
-
-    def focused_source(self, generator: Generator) -> Source:
-        strata = self.strata(generator)
-        if not strata[0].terms:
-            return self.source
-        focus = np.zeros(len(self.source.rows), dtype=bool)
-        for part in (self.source.training, self.source.holdout):
-            focus[part] = resembling(strata, self.source.rows.filter(part), self.rng("focus"))
-        return replace(self.source, focus=focus)
 
     def candidate_key(self, generator: Generator) -> str:
         return self.key("candidate", self.plan.request, _noise(generator))
@@ -193,4 +159,14 @@ def _real_digest(prepared: Relation) -> str:
 
 
 def _noise(generator: Generator | None) -> str:
-    return digest(generator.weights["odds"].tolist()) if generator and generator.blueprint.privacy else ""
+    if generator is None or generator.spec.privacy is None:
+        return ""
+    return digest({name: array.tolist() for name, array in generator.weights.items()})
+
+
+def _by_model(refs: Refs) -> Relatives:
+    def of_step(step: str) -> dict[str, Relation]:
+        return {name.removesuffix(step): rows for name, rows in refs.items() if name.endswith(step)}
+
+    plans = {model: Plan.read(row) for model, row in of_step("__plan").items()}
+    return Relatives(plans, of_step("__prepared"), of_step("__candidate"))

@@ -8,25 +8,22 @@ from typing import Any
 import duckdb
 from ruamel.yaml import YAML
 
-from dbt_understudy.domain.checking import kept_constraints
-from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.compatibility import settings_problems, unit_problems
-from dbt_understudy.domain.constraints import Constraint
-from dbt_understudy.domain.declarations import read_declarations
-from dbt_understudy.domain.digests import folder_digest
-from dbt_understudy.domain.errors import UnderstudyError, refuse
-from dbt_understudy.domain.extents import Extent, read_extents
-from dbt_understudy.domain.family import Family
-from dbt_understudy.domain.files import holds
-from dbt_understudy.domain.layout import LIBRARY, Layout, mart_name
-from dbt_understudy.domain.people import People
-from dbt_understudy.domain.scale import cap_memory, chunk_rows
-from dbt_understudy.domain.secret import load_secret
-from dbt_understudy.domain.settings import Marking, ModelSettings, Synced, find_column, parse, parse_marking
-from dbt_understudy.domain.source import Counts, size_problems, target_problems, types_of
-from dbt_understudy.domain.sql import published_type, quote, rows_checksum, rows_fingerprint
-from dbt_understudy.domain.treatments import Step
-from dbt_understudy.nodes.runtime import Relation, Session, log, node, one_row, only_row, project, record
+from dbt_understudy.audit.registry import required_findings
+from dbt_understudy.config.columns import ColumnPolicy, strictest, types_of
+from dbt_understudy.config.constraints import Constraint
+from dbt_understudy.config.declarations import read_declarations
+from dbt_understudy.config.model_config import ModelConfig
+from dbt_understudy.config.settings import PrivateSettings, find_column, parse
+from dbt_understudy.config.synced import Synced
+from dbt_understudy.config.treatments import Step
+from dbt_understudy.datasets.limits import HELD, size_problems, target_problems
+from dbt_understudy.datasets.source_constraints import kept_constraints
+from dbt_understudy.engines.registry import ENGINES
+from dbt_understudy.errors import UnderstudyError, refuse
+from dbt_understudy.nodes.runtime import Session, log, node, one_row, only_row, project, record
+from dbt_understudy.pipeline.compatibility import settings_problems, unit_problems
+from dbt_understudy.pipeline.configure import parse_model_config
+from dbt_understudy.pipeline.plan import TablePlan, plan_table
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
@@ -34,28 +31,25 @@ from dbt_understudy.release.budget_ledger import require_history
 from dbt_understudy.release.homes import homes_of
 from dbt_understudy.release.ledger import Home, Ledger
 from dbt_understudy.release.signing import signing_key
+from dbt_understudy.storage.digests import folder_digest
+from dbt_understudy.storage.layout import LIBRARY, Layout, mart_name
+from dbt_understudy.storage.secret import load_secret
+from dbt_understudy.tabular.memory import cap_memory, chunk_rows
+from dbt_understudy.tabular.sql import Relation, published_type, quote, rows_checksum, rows_fingerprint
+from dbt_understudy.tabular.values import Counts
 
+HOLDOUT_ONE_IN = 5
 _SYNC = "Run `understudy sync`, review the seed, then run `dbt build`."
-HELD = (
-    "for a lookup or a second parent, or its owner, which is held in memory. Use fewer rows or columns, or remove the "
-    "reference."
-)
 
 
-class Plan(Record):
-    model: str
-    place: str
-    source_rows: int
+class Plan(TablePlan):
+    """A table's plan, with what the build around it needs."""
+
     # Of a public table, whose candidate must be these very rows.
     source_fingerprint: str
-    settings: ModelSettings
-    columns: list[ColumnPolicy]
-    constraints: list[Constraint]
     treatments: dict[str, tuple[Step, ...]]
-    family: Family
-    people: People
-    extents: dict[str, Extent]
-    epsilon_budget: float
+    # What the model and the policy allow. None for an engine that spends no privacy.
+    epsilon_budget: float | None
     policy: str
     spec_fingerprint: str
     description: str
@@ -68,10 +62,6 @@ class Plan(Record):
     @classmethod
     def read(cls, relation: Relation) -> "Plan":
         return cls.model_validate_json(only_row(relation)["plan"])
-
-    @property
-    def types(self) -> dict[str, str]:
-        return types_of(self.columns)
 
     @property
     def request(self) -> object:
@@ -96,8 +86,6 @@ class Plan(Record):
 @node
 def plan(session: Session, spec: Relation) -> Relation:
     layout, row = project(), only_row(spec)
-    if not all(holds(path, text) for path, text in layout.package_files().items()):
-        raise UnderstudyError(f"vendor/understudy: these are not the installed library's macros. {_SYNC}")
     current = json.loads(row["spec"])
     # dbt writes YAML 1.1.
     declared, rendered = (
@@ -105,31 +93,32 @@ def plan(session: Session, spec: Relation) -> Relation:
     )
     coarsenings = rendered.pop("coarsenings")
     types = {name: published_type(data_type) for name, data_type in current["columns"]}
-    marking = parse_marking(
+    config = parse_model_config(
         **{name: declared[name] for name in ("model", "path", "meta", "column_meta", "upstream")},
         columns=list(types),
         declarations=read_declarations(**declared["tests"]),
     )
-    synced = _require_synced(layout, marking, declared, current["policy"])
+    synced = _require_synced(layout, config, declared, current["policy"])
     decided = {column.column: column for column in map(parse_row, current["policy"])}
-    refuse(_column_drift(marking.place, types, types_of(list(decided.values()))))
+    refuse(_column_drift(config.place, types, types_of(list(decided.values()))))
     columns = [decided[name] for name in types]
-    refuse(target_problems(marking.place, columns, marking.settings.target))
-    refuse(settings_problems(marking, columns, synced.family, synced.treatments, synced.terms))
+    refuse(target_problems(config.place, columns, config.settings.target))
+    refuse(settings_problems(config, columns, synced.family, synced.treatments, synced.terms))
 
     source = session.sql(f"select * from {row['source_relation']}") if row["source_relation"] else None
-    held = HELD * synced.family.is_held(marking.model)
-    source_rows, checksum = (0, "") if source is None else _read_once(layout, marking, source, held)
-    rows = marking.settings.rows or source_rows
+    settings, held = config.settings, HELD if synced.family.is_held(config.model) else ""
+    ENGINES[settings.engine].require_installed()
+    source_rows, checksum = (0, "") if source is None else _read_once(layout, config, source, held)
+    rows = config.settings.rows or source_rows
     if limit := cap_memory(session, max(rows, source_rows), len(types)):
         log(
-            marking.model,
+            config.model,
             f"DuckDB is held to {limit:,} MB for this run. Set `memory_limit` in the profile to choose another",
         )
-    if source is not None and marking.settings.engine == "dp_gan":
-        _require_a_unit(marking, source, columns, synced)
-    marking = marking.model_copy(update={"declarations": read_declarations(**rendered)})
-    constraints = kept_constraints(marking, columns, synced.family, source, partial(log, marking.model)) + [
+    if source is not None and settings.capabilities.is_differentially_private:
+        _require_a_unit(config, source, columns, synced)
+    config = config.model_copy(update={"declarations": read_declarations(**rendered)})
+    constraints = kept_constraints(config, columns, synced.family, source, partial(log, config.model)) + [
         Constraint(
             name=f"the treatment of {quote(name)}",
             kind="check",
@@ -139,23 +128,23 @@ def plan(session: Session, spec: Relation) -> Relation:
         )
         for name, sql in coarsenings
     ]
-    refuse([] if rows else [f"{marking.place}: declare `rows`, the number to make."])
-    refuse(size_problems(f"{marking.place}, `rows`", rows, len(types), held))
-    checked = Plan(
-        model=marking.model,
-        place=marking.place,
+    refuse([] if rows else [f"{config.place}: declare `rows`, the number to make."])
+    refuse(size_problems(f"{config.place}, `rows`", rows, len(types), held))
+    table = plan_table(
+        config,
+        columns,
+        synced.people,
         source_rows=source_rows,
-        source_fingerprint=rows_fingerprint(source) if source is not None and marking.settings.public else "",
-        extents=read_extents(marking, columns, constraints) if marking.settings.engine != "gan" else {},
-        epsilon_budget=min(
-            filter(None, [marking.settings.epsilon_budget, *(own.epsilon_budget for own in synced.terms.values())])
-        ),
-        settings=marking.settings,
-        columns=columns,
-        constraints=constraints,
-        treatments=synced.treatments,
         family=synced.family,
-        people=synced.people,
+        constraints=constraints,
+        holdout_one_in=HOLDOUT_ONE_IN,
+    )
+    budgets = [terms.epsilon_budget for terms in synced.terms.values() if terms.epsilon_budget]
+    checked = Plan(
+        **dict(table),
+        source_fingerprint=rows_fingerprint(source) if source is not None and settings.public else "",
+        epsilon_budget=min([settings.epsilon_budget, *budgets]) if isinstance(settings, PrivateSettings) else None,
+        treatments=synced.treatments,
         policy=synced.policy,
         spec_fingerprint=row["spec_fingerprint"],
         description=declared["description"],
@@ -172,7 +161,7 @@ def plan(session: Session, spec: Relation) -> Relation:
         _require_exportable(layout, checked)
     # What the `kept_table` materialization goes by. A related table's child may be tall, even where it is not.
     secret, stamped = load_secret(layout), checked.model_dump(mode="json", exclude={"started"})
-    is_tall = max(rows, source_rows) > chunk_rows(len(types)) or synced.family.is_joined(marking.model)
+    is_tall = max(rows, source_rows) > chunk_rows(len(types)) or synced.family.is_joined(config.model)
     return one_row(
         session,
         model=checked.model,
@@ -181,7 +170,9 @@ def plan(session: Session, spec: Relation) -> Relation:
         spec_fingerprint=checked.spec_fingerprint,
         stamp=secret.derive(checksum, stamped, folder_digest(LIBRARY), date.today().year) if is_tall else "",
         split_key=secret.derive("split"),
-        min_individuals=max(column.min_individuals for column in checked.columns),
+        min_individuals=strictest(columns),
+        holdout_one_in=checked.holdout_one_in,
+        required_findings=[{"check": check, "column": column or ""} for check, column in required_findings(columns)],
     )
 
 
@@ -196,44 +187,46 @@ def _require_exportable(layout: Layout, checked: Plan) -> None:
     live = ledger.live(checked.model)
     if live and ledger.revocation(checked.model, live.rows_fingerprint or ""):
         raise UnderstudyError(f"release/{mart}: it is revoked, and is still here. Run `understudy revoke {mart}`.")
-    if checked.settings.epsilon:
+    if checked.epsilon_budget:
         require_history(layout, checked.place)
     signing_key()
 
 
-def _require_synced(layout: Layout, marking: Marking, declared: dict[str, Any], loaded: list[dict[str, str]]) -> Synced:
-    synced = parse(Synced, declared["synced"], f"models/understudy/{marking.model} (run `understudy sync`)")
-    if synced.settings != marking.digest():
-        raise UnderstudyError(f"{marking.place}: its settings or tests changed after the last sync. {_SYNC}")
+def _require_synced(
+    layout: Layout, config: ModelConfig, declared: dict[str, Any], loaded: list[dict[str, str]]
+) -> Synced:
+    synced = parse(Synced, declared["synced"], f"models/understudy/{config.model} (run `understudy sync`)")
+    if synced.format != Synced.model_fields["format"].default:
+        raise UnderstudyError(f"models/understudy/{config.model}: an earlier version wrote these. {_SYNC}")
+    if synced.settings != config.digest():
+        raise UnderstudyError(f"{config.place}: its settings or tests changed after the last sync. {_SYNC}")
     if synced.policy != policy_digest(layout):
         raise UnderstudyError(f"policy_rules/: the policy changed after the last sync. {_SYNC}")
     seed = declared["seed_path"]
-    if synced.seed != seed_digest(read_seed((layout.root / seed).read_text(encoding="utf-8-sig")), marking.model):
+    if synced.seed != seed_digest(read_seed((layout.root / seed).read_text(encoding="utf-8-sig")), config.model):
         raise UnderstudyError(
-            f"{seed}: the rows for {marking.model} were edited by hand. Put overrides in the column's `meta`. {_SYNC}"
+            f"{seed}: the rows for {config.model} were edited by hand. Put overrides in the column's `meta`. {_SYNC}"
         )
-    if synced.seed != seed_digest(loaded, marking.model):
+    if synced.seed != seed_digest(loaded, config.model):
         raise UnderstudyError(f"{seed}: the warehouse holds an older copy. Run `dbt build`, which loads seeds too.")
     return synced
 
 
-def _require_a_unit(marking: Marking, source: Relation, columns: list[ColumnPolicy], synced: Synced) -> None:
+def _require_a_unit(config: ModelConfig, source: Relation, columns: list[ColumnPolicy], synced: Synced) -> None:
     """The rows may have changed since the last sync, so they are searched for people again."""
     repeated = None
-    if marking.settings.individual is None:
-        lookups = {own.columns: True for own in synced.family.parents(marking.model)}
-        found = decide(marking, source, Declared({c.column for c in columns if c.is_key}, references=lookups), ())
+    if config.settings.individual is None:
+        lookups = {own.columns: True for own in synced.family.parents(config.model)}
+        found = decide(config, source, Declared({c.column for c in columns if c.is_key}, references=lookups), ())
         # A column that is declared upstream is known only to the sync.
-        is_declared = found.repeated and any(
-            "identifies" in c.override for c in columns if c.column in found.repeated.key
-        )
+        is_declared = found.repeated and any(c.identifies for c in columns if c.column in found.repeated.key)
         repeated = None if is_declared else found.repeated
     counts = {
         c.column: Counts(*source.aggregate(f"count(*), count({quote(c.column)}), 0").fetchall()[0])
         for c in columns
         if c.is_individual
     }
-    refuse(unit_problems(marking, repeated, counts))
+    refuse(unit_problems(config, repeated, counts))
 
 
 def _column_drift(place: str, now: dict[str, str], synced: dict[str, str]) -> list[str]:
@@ -248,12 +241,12 @@ def _column_drift(place: str, now: dict[str, str], synced: dict[str, str]) -> li
     return [f"{problem} {_SYNC}" for problem in problems]
 
 
-def _read_once(layout: Layout, marking: Marking, source: Relation, held: str) -> tuple[int, str]:
+def _read_once(layout: Layout, config: ModelConfig, source: Relation, held: str) -> tuple[int, str]:
     """The rows' count and checksum. A view's failing cast must surface here, where its value stays out of the log."""
     try:
         rows = len(source)
-        refuse(size_problems(marking.place, rows, len(source.columns), held))
+        refuse(size_problems(config.place, rows, len(source.columns), held))
         return rows, rows_checksum(source)
     except duckdb.Error as error:
-        details = layout.keep_private(marking.model, error)
-        raise UnderstudyError(f"{marking.place}: the model's rows cannot be read. Correct its SQL. {details}") from None
+        details = layout.keep_private(config.model, error)
+        raise UnderstudyError(f"{config.place}: the model's rows cannot be read. Correct its SQL. {details}") from None

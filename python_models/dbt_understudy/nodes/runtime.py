@@ -12,15 +12,15 @@ from dbt.adapters.events.logging import AdapterLogger
 from dbt.flags import get_flags
 from dbt_common.invocation import get_invocation_id
 
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.layout import Layout
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.release.ledger import Ledger
+from dbt_understudy.storage.layout import Layout
+from dbt_understudy.tabular.sql import Relation
 
 Session = duckdb.DuckDBPyConnection
-Relation = duckdb.DuckDBPyRelation
 # The nodes of related models, by name.
-Relatives = Mapping[str, Relation]
-ALONE: Relatives = {}
+Refs = Mapping[str, Relation]
+ALONE: Refs = {}
 P = ParamSpec("P")
 
 _logger = AdapterLogger("Understudy")

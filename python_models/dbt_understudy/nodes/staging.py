@@ -3,26 +3,19 @@
 import os
 import shutil
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dbt_understudy.audit.matches import RealRows
-from dbt_understudy.domain.errors import refuse
-from dbt_understudy.domain.known import KnownRows
-from dbt_understudy.domain.scale import cap_memory
-from dbt_understudy.domain.source import size_problems, types_of
-from dbt_understudy.domain.sql import glob_literal, scratch, typed_cell
 from dbt_understudy.nodes.inputs import Inputs
-from dbt_understudy.nodes.made_parents import owner_batches
-from dbt_understudy.nodes.planning import HELD
-from dbt_understudy.nodes.runtime import Relation, Session
-from dbt_understudy.synthesis import spark
+from dbt_understudy.nodes.runtime import Session
+from dbt_understudy.pipeline import spark
+from dbt_understudy.pipeline.sample import candidate_job
+from dbt_understudy.pipeline.sampling_job import stream
 from dbt_understudy.synthesis.generator import Generator
-from dbt_understudy.synthesis.job import INDIVISIBLE, Job, stream
-from dbt_understudy.synthesis.slices import write_slices
+from dbt_understudy.tabular.memory import cap_memory
+from dbt_understudy.tabular.sql import Relation, glob_literal, typed_cell
 
 MASTER, STAGING = "UNDERSTUDY_SPARK", "UNDERSTUDY_SPARK_STAGING"
 
@@ -43,8 +36,10 @@ def _write(session: Session, inputs: Inputs, generator: Generator, folder: Path)
     # Whoever draws a chunk reads its owners from here, and Spark's executors write here.
     with tempfile.TemporaryDirectory(dir=os.environ.get(STAGING, folder) if master else folder) as name:
         shared = Path(name).resolve()
-        job = _job(inputs, generator, shared)
-        inputs.forget_source()
+        seed = int(inputs.rng("sample", generator).integers(2**63))
+        job = candidate_job(inputs.table, generator, seed, inputs.rng("children"), shared)
+        # The real rows have been let go, and the workers need their memory.
+        pa.default_memory_pool().release_unused()
         cap_memory(session, job.rows, len(inputs.plan.columns))
         if master:
             inputs.log(f"sampling {job.chunks:,} chunks on Spark")
@@ -55,36 +50,3 @@ def _write(session: Session, inputs: Inputs, generator: Generator, folder: Path)
         for index, rows in enumerate(stream(job, settings.device, inputs.log)):
             named = rows.rename_columns([f"c{j}" for j in range(rows.num_columns)])
             pq.write_table(named, folder / f"part-{index:06d}.parquet", compression="zstd", write_statistics=False)
-
-
-def _job(inputs: Inputs, generator: Generator, shared: Path) -> Job:
-    source, strata, known, groups = inputs.source, inputs.strata(generator), None, None
-    blueprint, seed = generator.blueprint, int(inputs.rng("sample", generator).integers(2**63))
-    # The other engines may not look at a real row.
-    if blueprint.engine == "gan":
-        real = RealRows(source)
-        if real.demands_zero and source.whole:
-            known = KnownRows.of(source.whole.rows, types_of(real.shown))
-        elif real.demands_zero:
-            known = KnownRows.of(scratch().from_arrow(source.rows), {column.column: "VARCHAR" for column in real.shown})
-        if strata[0].terms:
-            modelled = [j for j, column in enumerate(source.columns) if column.treatment == "synthesise"]
-            parts = (source.rows.filter(source.training & stratum.holds(source.rows)) for stratum in strata)
-            groups = [
-                {
-                    j: np.bincount(blueprint.codecs[j].read(rows[j])[0], minlength=blueprint.codecs[j].modes + 1)
-                    for j in modelled
-                }
-                for rows in parts
-            ]
-    rng, plan = inputs.rng("children"), inputs.plan
-    picked = (parent for parent in source.parents if parent is not source.owner)
-    parents = {own.reference: generator.with_counts(own.reference, own.synthetic, rng) for own in picked}
-    job = Job(generator, inputs.rows(generator), seed, strata, known, groups, parents)
-    if owner := generator.kinship.owner:
-        batches = (generator.with_counts(owner, own, rng) for own in owner_batches(owner, inputs.relatives))
-        slices = write_slices(batches, generator, shared)
-        job = replace(job, rows=sum(own.rows for own in slices), owners=slices)
-    held = INDIVISIBLE * job.is_indivisible or HELD * plan.family.is_held(plan.model)
-    refuse(size_problems(plan.place, job.rows, len(source.columns), held))
-    return job

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from dbt_understudy.domain.sql import kind_of
-from dbt_understudy.policy.evidence import Evidence
+from dbt_understudy.policy.column_profile import ColumnProfile
 from dbt_understudy.policy.taxonomy import categories, content_words, matching, snake
+from dbt_understudy.tabular.sql import kind_of
 
 UNCLASSIFIED = "unclassified"
 # With no more values than this, "has_phone" is an answer, not a phone.
@@ -27,7 +27,7 @@ class Classification:
     description_words: frozenset[str] = frozenset()
 
 
-def classify(column: Evidence, description: str = "") -> Classification:
+def classify(column: ColumnProfile, description: str = "") -> Classification:
     name, described = snake(column.name, unglue=True), snake(description)
     by_name, by_description = matching("words", name), matching("words", described)
     category, basis = _best(column, name, described, by_name, by_description)
@@ -38,7 +38,7 @@ def classify(column: Evidence, description: str = "") -> Classification:
 
 
 def _best(
-    column: Evidence, name: str, described: str, by_name: list[str], by_description: list[str]
+    column: ColumnProfile, name: str, described: str, by_name: list[str], by_description: list[str]
 ) -> tuple[str, str]:
     shaped = [c for c in categories() if column.shares.get(c, 0) >= MIN_SHARES.get(c, MIN_SHARE)]
     # Towns and crops often bear people's names, so a name that says which outranks the look of single words.
@@ -81,11 +81,11 @@ def _best(
     return UNCLASSIFIED, ""
 
 
-def is_varied(column: Evidence) -> bool:
+def is_varied(column: ColumnProfile) -> bool:
     return column.counts.distinct > MAX_LOOKUP_CODES or column.distinct_share >= 0.5
 
 
-def _could_hold(column: Evidence, category: str) -> bool:
+def _could_hold(column: ColumnProfile, category: str) -> bool:
     """Whether the column's type and variety bear out an identifying name."""
     if column.data_type == "BOOLEAN" or kind_of(column.data_type) in ("date", "time"):
         return False

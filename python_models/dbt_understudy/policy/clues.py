@@ -1,9 +1,9 @@
 """What a column's name, description and settings tell the search for people. Its values have the last word."""
 
-from dbt_understudy.policy.evidence import Evidence
+from dbt_understudy.policy.column_profile import ColumnProfile
 from dbt_understudy.policy.ruling import Ruling
 from dbt_understudy.policy.taxonomy import categories, is_named_as, matching, snake
-from dbt_understudy.structure.clues import Clue, Meaning
+from dbt_understudy.structure.people.clues import Clue, Meaning
 
 _IDENTIFIERS: dict[str, Meaning] = {
     **dict.fromkeys(("national_id", "account_number", "email", "phone", "user_name"), "personal"),
@@ -15,7 +15,7 @@ _IDENTIFIERS: dict[str, Meaning] = {
 _PLACES = ("coordinates", "locality", "country")
 
 
-def clue_of(column: Evidence, ruling: Ruling, *, is_key: bool) -> Clue:
+def clue_of(column: ColumnProfile, ruling: Ruling, *, is_key: bool) -> Clue:
     category = ruling.found.category
     is_special = category in categories() and "special" in categories()[category].groups
     return Clue(
@@ -34,7 +34,7 @@ def clue_of(column: Evidence, ruling: Ruling, *, is_key: bool) -> Clue:
     )
 
 
-def _meaning(column: Evidence, ruling: Ruling) -> Meaning:
+def _meaning(column: ColumnProfile, ruling: Ruling) -> Meaning:
     category, basis, name = ruling.found.category, ruling.found.basis, snake(column.name, unglue=True)
     if ruling.role == "identifier" and category in _IDENTIFIERS and basis != "individual":
         is_home = category == "person_id" and is_named_as("household", name)

@@ -6,23 +6,25 @@ from dataclasses import dataclass, field, replace
 
 import duckdb
 
-from dbt_understudy.domain.columns import ColumnPolicy, Level, Treatment
-from dbt_understudy.domain.errors import UnderstudyError, refuse
-from dbt_understudy.domain.people import Group, People, counted_by
-from dbt_understudy.domain.progress import Log
-from dbt_understudy.domain.settings import ColumnSettings, EngineTerms, Marking, find_column
-from dbt_understudy.domain.source import Counts
-from dbt_understudy.domain.sql import column_types, kind_of
-from dbt_understudy.domain.treatments import Step
+from dbt_understudy.config.columns import ColumnPolicy, Level, Treatment
+from dbt_understudy.config.model_config import ModelConfig
+from dbt_understudy.config.people import Group, People, counted_by
+from dbt_understudy.config.settings import ColumnSettings, find_column
+from dbt_understudy.config.synced import EngineTerms
+from dbt_understudy.config.treatments import Step
+from dbt_understudy.errors import UnderstudyError, refuse
 from dbt_understudy.policy.classify import Classification
 from dbt_understudy.policy.clues import clue_of
-from dbt_understudy.policy.evidence import Evidence, gather, unseen
+from dbt_understudy.policy.column_profile import ColumnProfile, gather, unseen
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage, Ruling
 from dbt_understudy.policy.taxonomy import categories
-from dbt_understudy.structure.clues import Clue
-from dbt_understudy.structure.individual import named_individual
-from dbt_understudy.structure.people import PeopleFinder
+from dbt_understudy.progress import Log
+from dbt_understudy.structure.people.clues import Clue
+from dbt_understudy.structure.people.finder import PeopleFinder
+from dbt_understudy.structure.people.individual import named_individual
+from dbt_understudy.tabular.sql import column_types, kind_of
+from dbt_understudy.tabular.values import Counts
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Decision:
 
 
 def decide(
-    marking: Marking,
+    config: ModelConfig,
     table: duckdb.DuckDBPyRelation | Mapping[str, str],
     declared: Declared,
     rules: Sequence[Rule],
@@ -81,32 +83,34 @@ def decide(
     rows = None if isinstance(table, Mapping) else table
     types = table if isinstance(table, Mapping) else column_types(table)
     seen = [] if rows is None else gather(rows, len(rows), log)
-    is_blind = rows is None or marking.settings.engine != "gan"
-    evidence = _blind_evidence(marking, types) if is_blind else seen
-    rulings = _Rulings(Judge(rules, uncovered), marking, declared)
+    is_blind = rows is None or not config.settings.capabilities.learns_from_values
+    evidence = _blind_evidence(config, types) if is_blind else seen
+    rulings = _Rulings(Judge(rules, uncovered), config, declared)
     rulings.settle(evidence, rulings.by_name)
 
     finder = None
     if rows is not None:
         clues = rulings.clues(seen, afresh=is_blind)
-        finder = PeopleFinder(rows, clues, declared.references, marking.settings.individual)
+        finder = PeopleFinder(rows, clues, declared.references, config.settings.individual)
     if finder and not is_blind:
         found = finder.identifiers
         rulings.settle([own for own in seen if own.name in found], lambda own: rulings.as_code(own, found[own.name]))
         individual = finder.individual.key[0] if finder.individual and not finder.individual.is_block else None
     else:
-        individual = marking.settings.individual or named_individual(rulings.clues(evidence))
+        individual = config.settings.individual or named_individual(rulings.clues(evidence))
 
     columns = [
         ColumnPolicy.model_validate(
             {
-                "model": marking.model,
+                "model": config.model,
                 "column": column.name,
                 "role": ruling.role,
                 "category": ruling.found.category,
                 "sensitivity": ruling.level,
                 "rule_id": ruling.rule.clause.rule_id if ruling.rule else "",
                 "basis": _basis(ruling),
+                "override": "; ".join(ruling.overrides),
+                "identifies": ruling.identifies,
                 "treatment": _treatment(column, ruling),
                 "data_type": column.data_type,
                 "is_key": column.name in declared.keys,
@@ -125,11 +129,11 @@ def decide(
 class _Rulings:
     """The rulings on one model's columns."""
 
-    def __init__(self, judge: Judge, marking: Marking, declared: Declared) -> None:
-        self._judge, self._marking, self._declared = judge, marking, declared
+    def __init__(self, judge: Judge, config: ModelConfig, declared: Declared) -> None:
+        self._judge, self._config, self._declared = judge, config, declared
         self.settled: dict[str, Ruling] = {}
 
-    def settle(self, table: Sequence[Evidence], rule_on: Callable[[Evidence], Ruling]) -> None:
+    def settle(self, table: Sequence[ColumnProfile], rule_on: Callable[[ColumnProfile], Ruling]) -> None:
         problems = []
         for column in table:
             try:
@@ -138,19 +142,19 @@ class _Rulings:
                 problems.append(str(problem))
         refuse(list(dict.fromkeys(problems)))
 
-    def by_name(self, column: Evidence) -> Ruling:
+    def by_name(self, column: ColumnProfile) -> Ruling:
         must_identify, lineage = None, self._lineage(column)
         if column.name in self._declared.keys:
             must_identify = Classification("record_id", "key")
-        elif column.name == self._marking.settings.individual:
+        elif column.name == self._config.settings.individual:
             must_identify = Classification("person_id", "individual")
         ruling = self._judge.rule_on(column, lineage, must_identify)
         return _with_usable_steps(ruling, column, lineage, bool(must_identify))
 
-    def as_code(self, column: Evidence, category: str) -> Ruling:
+    def as_code(self, column: ColumnProfile, category: str) -> Ruling:
         return self._judge.rule_on_identifier(column, self._lineage(column), category)
 
-    def clues(self, table: Sequence[Evidence], *, afresh: bool = False) -> list[Clue]:
+    def clues(self, table: Sequence[ColumnProfile], *, afresh: bool = False) -> list[Clue]:
         """`afresh` is for values that the settled rulings did not see. The settings need not fit what those show."""
         clues = []
         for column in table:
@@ -160,15 +164,15 @@ class _Rulings:
             clues.append(clue_of(column, ruling, is_key=column.name in self._declared.keys))
         return clues
 
-    def _lineage(self, column: Evidence) -> Lineage:
+    def _lineage(self, column: ColumnProfile) -> Lineage:
         return replace(
             (self._declared.lineage or {}).get(column.name, Lineage(column.name)),
-            place=f"{self._marking.place}.{column.name}",
-            settings=self._marking.columns.get(column.name, ColumnSettings()),
+            place=f"{self._config.place}.{column.name}",
+            settings=self._config.columns.get(column.name, ColumnSettings()),
         )
 
 
-def _with_usable_steps(ruling: Ruling, column: Evidence, lineage: Lineage, is_key: bool) -> Ruling:
+def _with_usable_steps(ruling: Ruling, column: ColumnProfile, lineage: Lineage, is_key: bool) -> Ruling:
     asked = lineage.settings.treat.steps if lineage.settings.treat else ()
     if misfits := [step.name for step in asked if not step.fits(column.data_type)]:
         raise UnderstudyError(
@@ -188,10 +192,10 @@ def _with_usable_steps(ruling: Ruling, column: Evidence, lineage: Lineage, is_ke
     return replace(ruling, steps=usable)
 
 
-def _blind_evidence(marking: Marking, types: Mapping[str, str]) -> list[Evidence]:
-    tested = (own.arguments.get("column_name") for own in marking.declarations if own.name == "accepted_values")
+def _blind_evidence(config: ModelConfig, types: Mapping[str, str]) -> list[ColumnProfile]:
+    tested = (own.arguments.get("column_name") for own in config.declarations if own.name == "accepted_values")
     listed = {find_column(str(name), types) or "" for name in tested}
-    return unseen(types, listed | {name for name, own in marking.columns.items() if own.values})
+    return unseen(types, listed | {name for name, own in config.columns.items() if own.values})
 
 
 def engine_terms(columns: Sequence[ColumnPolicy], rules: Sequence[Rule]) -> dict[str, EngineTerms]:
@@ -206,10 +210,14 @@ def engine_terms(columns: Sequence[ColumnPolicy], rules: Sequence[Rule]) -> dict
 
 def _basis(ruling: Ruling) -> str:
     basis = [f"category from {ruling.found.basis}"] if ruling.found.basis else []
-    return "; ".join([*basis, *([] if ruling.rule else ["no rule covers it"]), *ruling.notes]) or "the rule names it"
+    inherited = [f"inherited from {ruling.inherited_from}"] if ruling.inherited_from else []
+    return (
+        "; ".join([*basis, *([] if ruling.rule else ["no rule covers it"]), *inherited, *ruling.overrides])
+        or "the rule names it"
+    )
 
 
-def _treatment(column: Evidence, ruling: Ruling) -> Treatment:
+def _treatment(column: ColumnProfile, ruling: Ruling) -> Treatment:
     if kind_of(column.data_type) == "opaque" or any(step.name == "suppress" for step in ruling.steps):
         return "withhold"
     if ruling.role != "identifier":

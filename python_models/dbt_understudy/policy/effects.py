@@ -6,7 +6,7 @@ Protection is read broadly and permission narrowly, since a wrong `low` is a lea
 import re
 from functools import cache
 
-from dbt_understudy.domain.columns import Level
+from dbt_understudy.config.columns import Level
 from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.mentions import Mentions, mentions
 from dbt_understudy.policy.rules import Clause, Rule, Term

@@ -8,9 +8,9 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from dbt_understudy.domain.digests import digest
-from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
-from dbt_understudy.domain.layout import BUNDLE, Layout
+from dbt_understudy.errors import UnderstudyError, did_you_mean
+from dbt_understudy.storage.digests import digest
+from dbt_understudy.storage.layout import BUNDLE, Layout
 
 BUILT_IN = BUNDLE / "policy_rules"
 DEFAULT_PACK = "gdpr"

@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from dbt_understudy.domain.columns import Level, Record
-from dbt_understudy.domain.errors import did_you_mean, refuse
-from dbt_understudy.domain.settings import Ceilings, EngineTerms, parse
-from dbt_understudy.domain.treatments import Treat
+from dbt_understudy.config.columns import Level
+from dbt_understudy.config.settings import Ceilings, parse
+from dbt_understudy.config.synced import EngineTerms
+from dbt_understudy.config.treatments import Treat
+from dbt_understudy.errors import did_you_mean, refuse
 from dbt_understudy.policy.files import read_policy_yaml
 from dbt_understudy.policy.rules import Clause, Deontic, Rule
 from dbt_understudy.policy.taxonomy import categories, content_words, groups, snake
+from dbt_understudy.records import Record
 
 
 class Pack(Record):

@@ -6,28 +6,31 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from dbt_understudy.domain.digests import digest, file_digest, folder_digest
-from dbt_understudy.domain.errors import UnderstudyError, refuse
-from dbt_understudy.domain.files import write_whole
+from dbt_understudy.errors import Problems, UnderstudyError, refuse
+from dbt_understudy.extras import require_extra
 from dbt_understudy.policy.effects import to_rule
 from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.packs import read_pack
 from dbt_understudy.policy.rules import Clause, Rule
+from dbt_understudy.storage.digests import digest, file_digest, folder_digest
+from dbt_understudy.storage.files import write_whole
 
 _CLAUSES = TypeAdapter(list[Clause])
 
 
 def load_rules(files: Sequence[Path], cache: Path) -> list[Rule]:
-    rules: list[Rule] = []
+    rules, problems = list[Rule](), Problems()
     for path in files:
-        is_pack = path.suffix.lower() in (".yml", ".yaml")
-        found = read_pack(path) if is_pack else [to_rule(clause, path.name) for clause in _clauses(path, cache)]
-        if not found:
-            raise UnderstudyError(
-                f"{path.name}: it has no rules: nothing in it says what must, may or must not be done. "
-                "Check that it is the right file, or remove it."
-            )
-        rules += found
+        with problems.caught():
+            is_pack = path.suffix.lower() in (".yml", ".yaml")
+            found = read_pack(path) if is_pack else [to_rule(clause, path.name) for clause in _clauses(path, cache)]
+            if not found:
+                raise UnderstudyError(
+                    f"{path.name}: it has no rules: nothing in it says what must, may or must not be done. "
+                    "Check that it is the right file, or remove it."
+                )
+            rules += found
+    problems.refuse()
     said: dict[str, str] = {}
     refuse(
         [
@@ -52,7 +55,7 @@ def _clauses(path: Path, cache: Path) -> list[Clause]:
     # A damaged file is made again.
     with suppress(FileNotFoundError, ValidationError):
         return _CLAUSES.validate_json(stored.read_bytes())
-    # Only a document needs the readers and spaCy.
+    require_extra("documents", f"{path.name}: reading a policy document")
     from dbt_understudy.policy.documents.read import read_document
     from dbt_understudy.policy.extraction.extract import extract
 

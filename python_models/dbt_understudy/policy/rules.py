@@ -2,9 +2,11 @@
 
 from typing import Literal
 
-from dbt_understudy.domain.columns import Level, Record
-from dbt_understudy.domain.settings import Ceilings, EngineTerms
-from dbt_understudy.domain.treatments import Step
+from dbt_understudy.config.columns import Level
+from dbt_understudy.config.settings import Ceilings
+from dbt_understudy.config.synced import EngineTerms
+from dbt_understudy.config.treatments import Step
+from dbt_understudy.records import Record
 
 Deontic = Literal["permission", "obligation", "prohibition", "entitlement"]
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from dbt_understudy.domain.columns import LEVELS, Level, Role
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.settings import Ceilings, ColumnSettings, Identifies
-from dbt_understudy.domain.source import Counts
-from dbt_understudy.domain.treatments import Step
+from dbt_understudy.config.columns import LEVELS, Identifies, Level, Role
+from dbt_understudy.config.settings import Ceilings, ColumnSettings
+from dbt_understudy.config.treatments import Step
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification, classify, is_varied
-from dbt_understudy.policy.evidence import Evidence
+from dbt_understudy.policy.column_profile import ColumnProfile
 from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.rules import Rule, Term
 from dbt_understudy.policy.taxonomy import categories
 from dbt_understudy.policy.treating import demanded_steps, fitted_steps
+from dbt_understudy.tabular.values import Counts
 
 MAX_SPECIFIC_CATEGORIES = 5
 # Varied enough to bear out a plainly identifying name, and not so varied as to suggest more.
@@ -41,7 +41,10 @@ class Ruling:
     level: Level
     rule: Rule | None
     thresholds: dict[str, float]
-    notes: tuple[str, ...] = ()
+    # What `meta` set, here or upstream, with the reasons given.
+    overrides: tuple[str, ...] = ()
+    # The upstream column that made it what it is.
+    inherited_from: str = ""
     # False while nothing is known, and the level is only the default.
     is_settled: bool = True
     steps: tuple[Step, ...] = ()
@@ -56,7 +59,7 @@ class Judge:
         self._uncovered = uncovered
         self._unseen: dict[int, Ruling] = {}
 
-    def rule_on(self, column: Evidence, lineage: Lineage, must_identify: Classification | None = None) -> Ruling:
+    def rule_on(self, column: ColumnProfile, lineage: Lineage, must_identify: Classification | None = None) -> Ruling:
         """`must_identify` is the category to give a key or an `individual` that does not look like an identifier."""
         ruling = self._inherited(column, lineage)
         if must_identify:
@@ -67,13 +70,13 @@ class Judge:
             ruling = ruling if ruling.role == "identifier" else self._by_rules(must_identify)
         return _overridden(ruling, lineage)
 
-    def rule_on_identifier(self, column: Evidence, lineage: Lineage, category: str) -> Ruling:
+    def rule_on_identifier(self, column: ColumnProfile, lineage: Lineage, category: str) -> Ruling:
         """For a column that its values alone show to be one. It keeps a stricter level that its name gave it."""
         named, found = self._inherited(column, lineage), self._by_rules(Classification(category, "values"))
         ruling = named if named.is_settled and _strictness(named)[1] > _strictness(found)[1] else found
         return _overridden(replace(ruling, found=found.found, role="identifier", identifies=named.identifies), lineage)
 
-    def _inherited(self, column: Evidence, lineage: Lineage) -> Ruling:
+    def _inherited(self, column: ColumnProfile, lineage: Lineage) -> Ruling:
         own = self._by_rules(classify(column, lineage.description))
         parents = [self._from_parent(parent, column, lineage.is_copy, own) for parent in lineage.parents]
         demanded = demanded_steps(self._rules, own.found, column)
@@ -87,18 +90,18 @@ class Judge:
         steps = fitted_steps(demanded, ruling.found, column)
         return replace(ruling, steps=steps, identifies=copied.identifies, is_cleared=copied.is_cleared)
 
-    def _from_parent(self, parent: Lineage, column: Evidence, is_copy: bool, own: Ruling) -> Ruling:
+    def _from_parent(self, parent: Lineage, column: ColumnProfile, is_copy: bool, own: Ruling) -> Ruling:
         if is_copy:
             ruling = _overridden(self._inherited(replace(column, name=parent.name), parent), parent)
         else:
             # An expression does not show its parent's values, so the parent is judged by name and description.
             if id(parent) not in self._unseen:
-                unseen = Evidence(parent.name, parent.data_type, _PLAIN, is_seen=False)
+                unseen = ColumnProfile(parent.name, parent.data_type, _PLAIN, is_seen=False)
                 self._unseen[id(parent)] = _overridden(self._inherited(unseen, parent), parent)
             ruling = self._unseen[id(parent)]
-        is_news = ruling.notes or (ruling.found.category, ruling.level) != (own.found.category, own.level)
-        if is_news and not any(note.startswith("inherited") for note in ruling.notes):
-            ruling = replace(ruling, notes=(f"inherited from {parent.place.rpartition(', ')[2]}", *ruling.notes))
+        is_news = ruling.overrides or (ruling.found.category, ruling.level) != (own.found.category, own.level)
+        if is_news and not ruling.inherited_from:
+            ruling = replace(ruling, inherited_from=parent.place.rpartition(", ")[2])
         if ruling.role == "identifier" and not is_copy and not _could_identify(column):
             # count(id) and length(name) identify nobody, but they keep the level.
             return replace(ruling, role=own.role, found=own.found)
@@ -157,7 +160,7 @@ def _combined(own: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Ruling:
     return replace(chosen, thresholds=thresholds)
 
 
-def _could_identify(column: Evidence) -> bool:
+def _could_identify(column: ColumnProfile) -> bool:
     """Whether an expression of an identifier, such as its hash, still tells people apart."""
     return (
         is_varied(column)
@@ -211,7 +214,7 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
             f"{lineage.place}: setting {names} loosens the policy. Add a `reason` that says why this is safe."
         )
     note = f"meta sets {', '.join(changed)}" + (f": {' '.join(own.reason.split())}" if own.reason else "")
-    role, notes = own.role or ruling.role, (*ruling.notes, note)
+    role = own.role or ruling.role
     is_cleared = role != "identifier" and (ruling.is_cleared or bool(own.role and own.reason.strip()))
     return Ruling(
         ruling.found,
@@ -219,7 +222,8 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
         level,
         ruling.rule,
         thresholds | _ceilings(own),
-        notes,
+        (*ruling.overrides, note),
+        ruling.inherited_from,
         steps=steps,
         identifies=own.identifies or ruling.identifies,
         is_cleared=is_cleared,

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from dbt_understudy.domain.columns import ColumnPolicy
-from dbt_understudy.domain.digests import digest
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.storage.digests import digest
 
 SEED_NAME = "column_sensitivities"
 RULES_SEED = "understudy_rules"

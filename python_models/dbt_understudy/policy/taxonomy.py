@@ -3,8 +3,9 @@
 import re
 from functools import cache
 
-from dbt_understudy.domain.columns import Record, Replacement, Role
+from dbt_understudy.config.columns import Replacement, Role
 from dbt_understudy.policy.files import built_in
+from dbt_understudy.records import Record
 
 # A shorter word would turn up inside others: the "age" of "percentage".
 MIN_LETTERS_WHEN_GLUED = 4

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from dbt_understudy.domain.sql import is_instant
-from dbt_understudy.domain.treatments import Step
+from dbt_understudy.config.treatments import Step
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification
-from dbt_understudy.policy.evidence import Evidence
+from dbt_understudy.policy.column_profile import ColumnProfile
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.taxonomy import is_named_as, snake
+from dbt_understudy.tabular.sql import is_instant
 
 WITHHOLD = Step(name="suppress", argument=True)
 _FOR_DATES = ("date_part", "max_age")
 
 
-def demanded_steps(rules: Sequence[Rule], found: Classification, column: Evidence) -> list[Step]:
+def demanded_steps(rules: Sequence[Rule], found: Classification, column: ColumnProfile) -> list[Step]:
     """Any column that holds dates is treated as dates, whatever they are the dates of. So it is with ZIP codes."""
     is_dated = column.holds_dates or is_named_as("date", snake(column.name, unglue=True))
     is_zip = column.shares.get("zip", 0) > 0.9 and found.category in (UNCLASSIFIED, "record_id", "locality")
@@ -28,12 +28,12 @@ def demanded_steps(rules: Sequence[Rule], found: Classification, column: Evidenc
     ]
 
 
-def fitted_steps(steps: Iterable[Step], found: Classification, column: Evidence) -> tuple[Step, ...]:
+def fitted_steps(steps: Iterable[Step], found: Classification, column: ColumnProfile) -> tuple[Step, ...]:
     fitted = [own for step in steps if (own := _fitted(step, found, column))]
     return (WITHHOLD,) if WITHHOLD in fitted else tuple(own for n, own in enumerate(fitted) if own not in fitted[:n])
 
 
-def _fitted(step: Step, found: Classification, column: Evidence) -> Step | None:
+def _fitted(step: Step, found: Classification, column: ColumnProfile) -> Step | None:
     """None where the column does not hold what the treatment is about: `birth_weight` is no date, nor a flag an age."""
     if step.name not in _FOR_DATES:
         is_for_amounts = step.name in ("top_code", "bottom_code") and not isinstance(step.argument, str)

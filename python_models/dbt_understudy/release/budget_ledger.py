@@ -3,11 +3,11 @@
 import secrets
 from pathlib import Path
 
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.layout import STATE_VARIABLE, Layout
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.release.committed import COMMITTED, Committed
 from dbt_understudy.release.ledger import Ledger
+from dbt_understudy.storage.files import write_whole
+from dbt_understudy.storage.layout import STATE_VARIABLE, Layout
 
 
 def start_history(layout: Layout) -> None:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import duckdb
 
-from dbt_understudy.domain.digests import file_digest
-from dbt_understudy.domain.dossier import Dossier
-from dbt_understudy.domain.source import types_of
+from dbt_understudy.audit.result import AuditResult
+from dbt_understudy.config.columns import types_of
 from dbt_understudy.release.contract import read_contract, write_contract
 from dbt_understudy.release.parquet import DATA, Marks, write_parquet
 from dbt_understudy.release.receipt import (
@@ -23,23 +22,24 @@ from dbt_understudy.release.receipt import (
     versions,
 )
 from dbt_understudy.report.page import Stamp, render
+from dbt_understudy.storage.digests import file_digest
 
 
 def write_bundle(
-    folder: Path, dossier: Dossier, rows: duckdb.DuckDBPyRelation, at: datetime, previous: Path
+    folder: Path, result: AuditResult, rows: duckdb.DuckDBPyRelation, at: datetime, previous: Path
 ) -> Receipt:
-    release, types = release_id(dossier), types_of(dossier.columns)
+    release, types = release_id(result), types_of(result.columns)
     marks = Marks(
-        synthetic=not dossier.settings.public,
+        synthetic=not result.settings.public,
         types=types,
         release=release,
-        description=dossier.description,
-        descriptions=dossier.descriptions,
+        description=result.description,
+        descriptions=result.descriptions,
     )
     write_parquet(rows, folder / DATA, marks)
-    write_contract(dossier, rows, release, read_contract(previous / CONTRACT), folder / CONTRACT)
-    (folder / REPORT).write_text(render(dossier, Stamp(at, versions(), release)), "utf-8")
-    _write_receipt(folder, receipt := new_receipt(dossier, at, folder))
+    write_contract(result, rows, release, read_contract(previous / CONTRACT), folder / CONTRACT)
+    (folder / REPORT).write_text(render(result, Stamp(at, versions(), release)), "utf-8")
+    _write_receipt(folder, receipt := new_receipt(result, at, folder))
     return receipt
 
 

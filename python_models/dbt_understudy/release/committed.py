@@ -7,10 +7,10 @@ from typing import Literal
 
 from pydantic import AwareDatetime, ValidationError
 
-from dbt_understudy.domain.columns import Record
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.layout import Layout
+from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.records import Record
+from dbt_understudy.storage.files import write_whole
+from dbt_understudy.storage.layout import Layout
 
 COMMITTED = "understudy_history.json"
 

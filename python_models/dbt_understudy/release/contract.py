@@ -8,11 +8,12 @@ import duckdb
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.dossier import Dossier
-from dbt_understudy.domain.layout import mart_name
-from dbt_understudy.domain.sql import kind_of, quote
+from dbt_understudy.audit.result import AuditResult
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.records import Record
 from dbt_understudy.release.parquet import DATA, NOTICE, PUBLIC_NOTICE
+from dbt_understudy.storage.layout import mart_name
+from dbt_understudy.tabular.sql import kind_of, quote
 
 MAX_LISTED_VALUES = 50
 _LOGICAL = {"integer": "integer", "fraction": "number", "date": "date", "category": "string"}
@@ -48,14 +49,14 @@ class Contract(Record):
 
 
 def write_contract(
-    dossier: Dossier, rows: duckdb.DuckDBPyRelation, release: str, previous: Contract | None, path: Path
+    result: AuditResult, rows: duckdb.DuckDBPyRelation, release: str, previous: Contract | None, path: Path
 ) -> None:
     """The major version rises with a breaking change, and the minor one with any other release."""
-    name, is_public = mart_name(dossier.model), dossier.settings.public
+    name, is_public = mart_name(result.model), result.settings.public
     notice = PUBLIC_NOTICE if is_public else NOTICE
     [counts] = rows.aggregate("count(columns(*))").fetchall()
-    whole = {name for name, count in zip(rows.columns, counts, strict=True) if count == dossier.rows}
-    keys = [c.column for c in dossier.columns if c.is_key and c.column in whole][:1]
+    whole = {name for name, count in zip(rows.columns, counts, strict=True) if count == result.rows}
+    keys = [c.column for c in result.columns if c.is_key and c.column in whole][:1]
     document: dict[str, Any] = {
         "apiVersion": "v3.1.0",
         "kind": "DataContract",
@@ -65,14 +66,14 @@ def write_contract(
         "status": "active",
         "tags": ["public" if is_public else "synthetic"],
         "description": {
-            "purpose": dossier.settings.purpose or dossier.description or notice,
+            "purpose": result.settings.purpose or result.description or notice,
             "usage": notice,
-            "limitations": dossier.settings.reason if is_public else _LIMITS,
+            "limitations": result.settings.reason if is_public else _LIMITS,
         },
         "servers": [{"server": "release", "type": "local", "format": "parquet", "path": f"./{DATA}"}],
         "customProperties": [
             {"property": "release", "value": release},
-            {"property": "policyHash", "value": dossier.policy},
+            {"property": "policyHash", "value": result.policy},
         ],
         "schema": [
             {
@@ -80,10 +81,10 @@ def write_contract(
                 "logicalType": "object",
                 "physicalType": "table",
                 "description": notice,
-                "quality": [{"metric": "rowCount", "mustBe": dossier.rows, "dimension": "completeness"}],
+                "quality": [{"metric": "rowCount", "mustBe": result.rows, "dimension": "completeness"}],
                 "properties": [
-                    _property(c, rows, dossier.descriptions.get(c.column), c.column in whole, c.column in keys)
-                    for c in dossier.columns
+                    _property(c, rows, result.descriptions.get(c.column), c.column in whole, c.column in keys)
+                    for c in result.columns
                 ],
             }
         ],

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from dbt_understudy.domain.layout import mart_name
-from dbt_understudy.domain.scale import cap_memory
-from dbt_understudy.domain.sql import connect, literal, quote
 from dbt_understudy.release.parquet import DATA, read_parquet, require_marks
 from dbt_understudy.release.receipt import SCORES, read_receipt
+from dbt_understudy.storage.layout import mart_name
+from dbt_understudy.tabular.memory import cap_memory
+from dbt_understudy.tabular.sql import connect, literal, quote
 
 DATABASE = "marts.duckdb"
 _SCORES = ("mean_distance", *SCORES)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.layout import Layout
-from dbt_understudy.domain.sql import column_types, connect
-from dbt_understudy.domain.subset import some_rows
+from dbt_understudy.datasets.subset import some_rows
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.release.ledger import Ledger
 from dbt_understudy.release.parquet import read_parquet
+from dbt_understudy.storage.files import write_whole
+from dbt_understudy.storage.layout import Layout
+from dbt_understudy.tabular.sql import column_types, connect
 
 RELEASES, AGE = 4, timedelta(days=90)
 

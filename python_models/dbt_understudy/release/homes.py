@@ -6,10 +6,10 @@ from pathlib import Path
 
 import duckdb
 
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.layout import Layout
-from dbt_understudy.domain.sql import connect, quote
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.release.ledger import Home
+from dbt_understudy.storage.layout import Layout
+from dbt_understudy.tabular.sql import connect, quote
 
 Session = duckdb.DuckDBPyConnection
 

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field, ValidationError
 
-from dbt_understudy.domain.columns import Record
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.files import write_whole
-from dbt_understudy.domain.layout import Layout, mart_name
+from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.records import Record
 from dbt_understudy.release.committed import Committed, Revocation
 from dbt_understudy.release.parquet import DATA, read_marks
+from dbt_understudy.storage.files import write_whole
+from dbt_understudy.storage.layout import Layout, mart_name
 
 # An attempt moves from `started` to `passed`, and ends in one of the next five. A killed build leaves it where it was.
 Outcome = Literal["started", "passed", "released", "kept", "gated", "blocked", "failed", "revoked", "withdrawn"]
@@ -77,12 +77,15 @@ class Ledger:
             map(self._read, (p.name for p in self._folder.glob(f"{model}.*.json"))), key=lambda entry: entry.at
         )
 
+    def entry(self, model: str, id_: str) -> Entry | None:
+        name = f"{model}.{id_}.json"
+        return self._read(name) if (self._folder / name).exists() else None
+
     def record(self, model: str, id_: str, **changes: object) -> Entry:
         """Starts the entry with this id, or moves it on."""
-        name = f"{model}.{id_}.json"
-        before = self._read(name).model_dump() if (self._folder / name).exists() else {"id": id_, "model": model}
+        before = found.model_dump() if (found := self.entry(model, id_)) else {"id": id_, "model": model}
         entry = Entry.model_validate(before | changes)
-        write_whole(self._folder / name, entry.model_dump_json().encode())
+        write_whole(self._folder / f"{model}.{id_}.json", entry.model_dump_json().encode())
         return entry
 
     def live(self, model: str) -> Entry | None:

@@ -9,9 +9,9 @@ import duckdb
 import pyarrow.parquet as pq
 from pydantic import Field
 
-from dbt_understudy.domain.columns import Record
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.sql import column_types, glob_literal, kind_of, literal, quote
+from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.records import Record
+from dbt_understudy.tabular.sql import column_types, glob_literal, kind_of, literal, quote
 
 DATA = "data.parquet"
 NOTICE = "Synthetic data: no row describes a real person."

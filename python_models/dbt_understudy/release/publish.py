@@ -10,12 +10,12 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock
 
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.files import flush
-from dbt_understudy.domain.layout import Layout, mart_name
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.release.database import DATABASE, write_database
 from dbt_understudy.release.ledger import Ledger
 from dbt_understudy.release.swap import recover, switch_in
+from dbt_understudy.storage.files import flush
+from dbt_understudy.storage.layout import Layout, mart_name
 
 REVOKED = "revoked.json"
 # Fills a model's folder. None takes the folder out of the release.

@@ -10,14 +10,15 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field, ValidationError
 
-from dbt_understudy.domain.checks import CHECKS
-from dbt_understudy.domain.columns import ColumnPolicy, Record
-from dbt_understudy.domain.digests import digest, file_digest
-from dbt_understudy.domain.dossier import Dossier
-from dbt_understudy.domain.layout import mart_name
-from dbt_understudy.domain.privacy import Privacy
+from dbt_understudy.audit.registry import CHECKS
+from dbt_understudy.audit.result import AuditResult
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.config.privacy import Privacy
+from dbt_understudy.records import Record
 from dbt_understudy.release.parquet import DATA
 from dbt_understudy.release.signing import sign, signing_key
+from dbt_understudy.storage.digests import digest, file_digest
+from dbt_understudy.storage.layout import mart_name
 
 RECEIPT, CONTRACT, REPORT = "receipt.json", "datacontract.yaml", "report.html"
 BOUND_FILES = (DATA, CONTRACT, REPORT)
@@ -72,31 +73,31 @@ class Receipt(Record):
         )
 
 
-def release_id(dossier: Dossier) -> str:
+def release_id(result: AuditResult) -> str:
     """The same for the same rows under the same terms, whenever and wherever they are built."""
-    terms = dossier.model_dump(mode="json", exclude={"findings", "exhibits", "settings"})
-    return digest([terms, dossier.settings.purpose, dossier.settings.target, list(CHECKS)])[:16]
+    terms = result.model_dump(mode="json", exclude={"findings", "plot_data", "settings", "engine_description"})
+    return digest([terms, result.settings.purpose, result.settings.target, list(CHECKS)])[:16]
 
 
-def new_receipt(dossier: Dossier, at: datetime, folder: Path) -> Receipt:
-    statuses = {check: [f["status"] for f in dossier.findings if f["check"] == check] for check in CHECKS}
-    distances = [f["value"] for f in dossier.findings if f["measure"] in ("ks", "total_variation")]
-    scores = {name: (dossier.figure(*where) or {}).get("value") for name, where in SCORES.items()}
+def new_receipt(result: AuditResult, at: datetime, folder: Path) -> Receipt:
+    statuses = {check: [f["status"] for f in result.findings if f["check"] == check] for check in CHECKS}
+    distances = [f["value"] for f in result.findings if f["measure"] in ("ks", "total_variation")]
+    scores = {name: (result.figure(*where) or {}).get("value") for name, where in SCORES.items()}
     scores["mean_distance"] = sum(distances) / len(distances) if distances else None
     return Receipt(
-        mart=mart_name(dossier.model),
-        release=release_id(dossier),
+        mart=mart_name(result.model),
+        release=release_id(result),
         released_at=at,
-        synthetic=not dossier.settings.public,
-        parents={mart_name(name): fingerprint for name, fingerprint in dossier.parents.items()},
-        real_data_used=dossier.settings.engine != "metadata",
-        privacy=dossier.privacy,
-        rows=dossier.rows,
-        rows_fingerprint=dossier.rows_fingerprint,
-        policy_hash=dossier.policy,
-        policy_documents=dossier.documents,
-        engine="none" if dossier.settings.public else dossier.settings.engine,
-        columns=dossier.columns,
+        synthetic=not result.settings.public,
+        parents={mart_name(name): fingerprint for name, fingerprint in result.parents.items()},
+        real_data_used=result.settings.capabilities.reads_real_rows,
+        privacy=result.privacy,
+        rows=result.rows,
+        rows_fingerprint=result.rows_fingerprint,
+        policy_hash=result.policy,
+        policy_documents=result.documents,
+        engine="none" if result.settings.public else result.settings.engine,
+        columns=result.columns,
         checks={check: Tally(findings=len(own), passed=own.count("pass")) for check, own in statuses.items()},
         scores={name: None if score is None else round(score, 3) for name, score in scores.items()},
         versions=versions(),

@@ -7,7 +7,7 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 
-from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.errors import UnderstudyError
 
 VARIABLE = "UNDERSTUDY_SIGNING_KEY"
 # A signature on a receipt can pass for nothing else that the key signs.

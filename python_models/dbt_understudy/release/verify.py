@@ -10,18 +10,18 @@ from typing import Literal
 import duckdb
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from dbt_understudy.domain.checks import CHECKS
-from dbt_understudy.domain.digests import file_digest
-from dbt_understudy.domain.errors import UnderstudyError
-from dbt_understudy.domain.scale import cap_memory
-from dbt_understudy.domain.source import types_of
-from dbt_understudy.domain.sql import column_types, connect, literal, quote, rows_fingerprint
+from dbt_understudy.audit.registry import CHECKS
+from dbt_understudy.config.columns import types_of
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.release.contract import Contract, read_contract
 from dbt_understudy.release.database import DATABASE
 from dbt_understudy.release.parquet import DATA, read_parquet
 from dbt_understudy.release.publish import REVOKED
 from dbt_understudy.release.receipt import BOUND_FILES, CONTRACT, RECEIPT, Receipt, read_receipt
 from dbt_understudy.release.signing import is_signed_by
+from dbt_understudy.storage.digests import file_digest
+from dbt_understudy.tabular.memory import cap_memory
+from dbt_understudy.tabular.sql import column_types, connect, literal, quote, rows_fingerprint
 
 _FETCH = "Fetch the release again, or rebuild it."
 

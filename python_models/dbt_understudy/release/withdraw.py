@@ -6,11 +6,11 @@ from typing import Literal
 
 import duckdb
 
-from dbt_understudy.domain.errors import UnderstudyError, did_you_mean
-from dbt_understudy.domain.layout import Layout, mart_name
+from dbt_understudy.errors import UnderstudyError, did_you_mean
 from dbt_understudy.release.homes import drop_tables
 from dbt_understudy.release.ledger import Entry, Ledger
 from dbt_understudy.release.publish import publishing
+from dbt_understudy.storage.layout import Layout, mart_name
 
 Session = duckdb.DuckDBPyConnection | None
 _FACTS = {"release", "released_at", "rows_fingerprint", "policy", "keys", "target"}

@@ -9,10 +9,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from dbt_understudy.domain.columns import LEVELS
-from dbt_understudy.domain.dossier import Dossier
-from dbt_understudy.domain.layout import mart_name
+from dbt_understudy.audit.finding import NOTHING_READ
+from dbt_understudy.audit.result import AuditResult
+from dbt_understudy.config.columns import LEVELS
 from dbt_understudy.report.risks import risks
+from dbt_understudy.storage.layout import mart_name
 
 ATTACKED_COLUMNS = 20
 # The private page lists this many blocking findings of a check, and each page this many duties of a kind.
@@ -27,8 +28,8 @@ class Stamp:
     release: str | None = None
 
 
-def render(dossier: Dossier, stamp: Stamp) -> str:
-    dossier = dossier if stamp.release is None else dossier.public()
+def render(result: AuditResult, stamp: Stamp) -> str:
+    result = result if stamp.release is None else result.public()
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -37,25 +38,25 @@ def render(dossier: Dossier, stamp: Stamp) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"sentence": _sentence, "code": _code, "percent": _percent, "number": "{:,}".format}
-    by_column = {(f["column"], f["measure"]): f for f in dossier.findings if f["column"] is not None}
+    by_column = {(f["column"], f["measure"]): f for f in result.findings if f["column"] is not None}
     guessed = [
         f
-        for f in dossier.findings
+        for f in result.findings
         if f["column"] and f["measure"] in ("excess", "learned_excess") and f["baseline"] is not None
     ]
     strongest = {f["column"]: f for f in sorted(guessed, key=lambda f: f["value"])}
-    duties = groupby(dossier.duties, key=lambda duty: duty["duty"])
-    return environment.get_template("public.html" if dossier.settings.public else "report.html").render(
-        d=dossier,
+    duties = groupby(result.duties, key=lambda duty: duty["duty"])
+    return environment.get_template("public.html" if result.settings.public else "report.html").render(
+        result=result,
         stamp=stamp,
-        mart=mart_name(dossier.model),
+        mart=mart_name(result.model),
         is_private=stamp.release is None,
-        exhibits=dossier.exhibits,
-        has_figures=dossier.settings.engine == "gan" or (bool(dossier.privacy) and stamp.release is None),
-        risks=risks(dossier),
+        plot_data=result.plot_data,
+        has_figures=result.settings.capabilities.learns_from_values or (bool(result.privacy) and stamp.release is None),
+        risks=risks(result),
         most_findings=BLOCKING_FINDINGS,
         levels=LEVELS[::-1],
-        policy={column.column: column for column in dossier.columns},
+        policy={column.column: column for column in result.columns},
         distance={name: f for (name, measure), f in by_column.items() if measure in ("ks", "total_variation")},
         mixed=[
             name
@@ -63,10 +64,10 @@ def render(dossier: Dossier, stamp: Stamp) -> str:
             if measure == "t_closeness" and f["protection_cost"] >= 0.005
         ],
         attacked=sorted(strongest.values(), key=lambda f: f["threshold"] - f["value"])[:ATTACKED_COLUMNS],
-        utility=[f for f in dossier.findings if f["check"] == "utility_above" and f["baseline"] is not None],
-        attempts=next((f for f in dossier.findings if f["measure"] == "attempts"), None),
-        joins=[f for f in dossier.findings if f["check"] == "joins_kept" and f["sampled"] != "nothing"],
-        clauses={rule_id: number for number, rule_id in enumerate(dossier.rules, start=1)},
+        utility=[f for f in result.findings if f["check"] == "utility_above" and f["baseline"] is not None],
+        attempts=next((f for f in result.findings if f["measure"] == "attempts"), None),
+        joins=[f for f in result.findings if f["check"] == "joins_kept" and f["sampled"] != NOTHING_READ],
+        clauses={rule_id: number for number, rule_id in enumerate(result.rules, start=1)},
         duties={kind: list(alike) for kind, alike in duties},
         most_duties=DUTIES,
     )

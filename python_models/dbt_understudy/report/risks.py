@@ -3,22 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dbt_understudy.domain.checks import CHECKS, Check, overall
-from dbt_understudy.domain.dossier import Dossier
+from dbt_understudy.audit.finding import overall
+from dbt_understudy.audit.registry import CHECKS, Check
+from dbt_understudy.audit.result import AuditResult
 
 Row = dict[str, Any]
-# The finding that speaks for each check, unless another blocks it. Where several measures are named, the first found.
-_HEADLINES = {
-    "no_exact_matches": ("rows_in_mart", "excess_in_mart"),
-    "no_near_matches": ("all_but_one", "all_columns"),
-    "people_separated": ("split",),
-    "membership_below": ("pooled_auc", "auc"),
-    "attack_accuracy_below": ("mean_learned_excess", "mean_excess"),
-    "linkage_below": ("excess",),
-    "singling_out_below": ("excess",),
-    "not_nearer_to_members": ("share_nearer",),
-    "no_group_disclosure": ("k_anonymity",),
-}
 # These say nothing of how near a copy is.
 _UNSCALED = ("planted", "half_width", "l_", "t_")
 
@@ -45,13 +34,13 @@ class Risk:
     scale: Scale | None
 
 
-def risks(dossier: Dossier) -> list[Risk]:
+def risks(result: AuditResult) -> list[Risk]:
     found = []
     for name, check in CHECKS.items():
-        own = [finding for finding in dossier.findings if finding["check"] == name]
+        own = [finding for finding in result.findings if finding["check"] == name]
         status = overall(finding["status"] for finding in own)
         whole = {finding["measure"]: finding for finding in own if finding["column"] is None}
-        usual = next((whole[measure] for measure in _HEADLINES.get(name, ()) if measure in whole), None)
+        usual = next((whole[measure] for measure in check.headlines if measure in whole), None)
         blocking = next(
             (finding for finding in (usual, *own) if finding and finding["status"] == status != "pass"), None
         )
@@ -63,7 +52,7 @@ def risks(dossier: Dossier) -> list[Risk]:
                 status,
                 len(own),
                 headline,
-                _scale(headline, own, dossier.rows) if check.is_privacy else None,
+                _scale(headline, own, result.rows) if check.is_privacy else None,
             )
         )
     return found

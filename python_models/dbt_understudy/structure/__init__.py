@@ -1,1 +1,1 @@
-"""What a table's values show of its structure: which columns are identifiers, and whose rows they are."""
+"""Learns a table's structure: its people, its keys, the formats of its values and the patterns in its rows."""

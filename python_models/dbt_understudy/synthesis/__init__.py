@@ -1,1 +1,1 @@
-"""Fitting a generator to real rows, and drawing synthetic ones."""
+"""What every engine shares: encoding, stand-ins, constraints, related rows and sampling."""

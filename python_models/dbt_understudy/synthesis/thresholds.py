@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dbt_understudy.domain.values import Floats, Ints
-from dbt_understudy.synthesis.codec import Codec
+from dbt_understudy.synthesis.encoding.codec import Codec
+from dbt_understudy.tabular.values import Floats, Ints
 
 ROUNDS = 150
 RATE = 0.25

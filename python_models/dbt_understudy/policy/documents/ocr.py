@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.errors import UnderstudyError
 
 DOTS_PER_INCH = 300
 MAX_PIXELS_A_SIDE = 6_000

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pypdfium2
 
-from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.policy.documents.blocks import Block, reflow
 from dbt_understudy.policy.documents.ocr import recognise
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from py3langid import classify
 
-from dbt_understudy.domain.errors import UnderstudyError
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.policy.documents.blocks import Block, reflow
 from dbt_understudy.policy.documents.markup import read_html, read_markdown
 from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sentence, sentences

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dbt_understudy.domain.digests import digest
 from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sentence
 from dbt_understudy.policy.extraction.deontic import find_triggers
 from dbt_understudy.policy.extraction.lexicon import could_bind
 from dbt_understudy.policy.extraction.parser import english
 from dbt_understudy.policy.extraction.parts import QUALIFIER, split_clause
 from dbt_understudy.policy.rules import Clause
+from dbt_understudy.storage.digests import digest
 
 # After one of these, a list holds the conditions or exceptions of one rule, not a rule for each item.
 _QUALIFYING_LEAD_IN = r"(?i)\b(if|where|when|unless|except|provided that|conditions?|cases|circumstances)\b[^,]{0,80}$"

@@ -1,0 +1,3 @@
+{% macro identifier(name) %}
+    {{ return('"' ~ name | replace('"', '""') ~ '"') }}
+{% endmacro %}

@@ -1,1 +1,0 @@
-"""Attacks on the synthetic rows. Each is aimed at members and at held-out people alike, and only the excess counts."""

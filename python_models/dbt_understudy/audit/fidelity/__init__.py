@@ -1,0 +1,1 @@
+"""Checks that the synthetic rows are like the real ones."""

@@ -1,0 +1,34 @@
+"""What `understudy sync` decided about a model, besides its rows of the seed."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from dbt_understudy.config.family import Family
+from dbt_understudy.config.people import People
+from dbt_understudy.config.settings import Epsilon
+from dbt_understudy.config.treatments import Step
+from dbt_understudy.records import Record
+
+
+class EngineTerms(Record):
+    """What a pack's rule may demand of the engine."""
+
+    engine: str | None = None
+    max_epsilon: Epsilon | None = None
+    epsilon_budget: Annotated[float, Field(gt=0)] | None = None
+
+
+class Synced(Record):
+    """What `understudy sync` saw, kept in the spec model's `meta` so that a build can tell what changed since."""
+
+    # The format of everything that sync writes, the seed included.
+    format: Literal[2, 3, 4] = 4
+    settings: str
+    policy: str
+    seed: str
+    family: Family = Family()
+    people: People = People()
+    # By the id of the rule that demands them.
+    terms: dict[str, EngineTerms] = Field(default_factory=dict)
+    treatments: dict[str, tuple[Step, ...]] = Field(default_factory=dict)

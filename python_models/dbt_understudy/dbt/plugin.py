@@ -1,0 +1,59 @@
+"""dbt loads this for every command in every project, so it imports little and acts only where `understudy init` has run."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from dbt.flags import get_flags
+from dbt.plugins.manager import dbtPlugin
+from dbt_common.events.event_manager_client import get_event_manager
+
+from dbt_understudy.storage.files import apply_changes, differences
+from dbt_understudy.storage.layout import BUNDLE, Layout
+
+
+class Understudy(dbtPlugin):  # type: ignore[misc]
+    def initialize(self) -> None:
+        context = click.get_current_context(silent=True)
+        project = (context.obj or {}).get("project") if context else None
+        if project is None:
+            return
+        root = Path(project.project_root).resolve()
+        seeds = root / (project.seed_paths or ["seeds"])[0] / "understudy"
+        if seeds.is_dir():
+            install_package(root / project.packages_install_path / "understudy")
+            get_event_manager().add_callback(_Watcher(Layout(root), seeds))
+
+
+def install_package(folder: Path) -> None:
+    """Copies in the dbt package that belongs with this library, so that no project commits it or holds a stale one."""
+    # A link would lead into files that are not ours to change.
+    if folder.is_symlink():
+        folder.unlink()
+    sources = [path for part in ("macros", "models", "tests/generic") for path in (BUNDLE / part).rglob("*.*")]
+    # pip compiles the Python models as it installs.
+    wanted = {
+        folder / path.relative_to(BUNDLE): path.read_text("utf-8")
+        for path in [BUNDLE / "dbt_project.yml", *sources]
+        if path.suffix != ".pyc"
+    }
+    wanted[folder / ".gitignore"] = "*\n"
+    present = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".partial"]
+    apply_changes(wanted, differences(wanted, present))
+
+
+class _Watcher:
+    """Notes how each node ends, and prints the summary after dbt's own."""
+
+    def __init__(self, layout: Layout, seeds: Path) -> None:
+        self._layout, self._seeds = layout, seeds
+        self._results: dict[str, tuple[str, str]] = {}
+
+    def __call__(self, event: Any) -> None:
+        if event.info.name == "NodeFinished" and get_flags().WHICH in ("build", "run", "retry"):
+            result = event.data.run_result
+            self._results[event.data.node_info.node_name] = result.status, result.message
+        elif event.info.name == "CommandCompleted" and self._results:
+            from dbt_understudy.dbt.build_summary import print_summary
+
+            print_summary(self._layout, self._seeds, self._results)

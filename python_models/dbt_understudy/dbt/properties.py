@@ -1,0 +1,72 @@
+"""The YAML of one marked model's nodes: what was synced, the audit's tests, the export's gate and the contract."""
+
+from collections.abc import Mapping, Sequence
+
+from dbt_understudy.config.capabilities import Capabilities
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.config.constraints import Reading
+from dbt_understudy.config.synced import Synced
+from dbt_understudy.dbt.generated import NOTICE
+from dbt_understudy.dbt.mart_tests import mart_tests
+from dbt_understudy.dbt.thin_models import exporter, node_name
+from dbt_understudy.dbt.yaml_text import as_jinja_data, as_jinja_text, compact, dump_yaml
+from dbt_understudy.storage.layout import mart_name
+
+AUDIT_TESTS = ("ks_within_bound", "no_exact_matches", "attack_accuracy_below", "other_checks_pass")
+
+
+def properties(
+    columns: Sequence[ColumnPolicy],
+    synced: Synced,
+    descriptions: Mapping[str, str],
+    readings: Sequence[Reading],
+    capabilities: Mapping[str, Capabilities],
+) -> str:
+    """`capabilities` has those of every marked model's engine."""
+    model, family = columns[0].model, synced.family
+    nodes: list[object] = [
+        {
+            "name": node_name(model, "spec"),
+            "config": {"meta": {"synced": as_jinja_data(synced.model_dump(mode="json"))}},
+        },
+        {"name": node_name(model, "audit"), "data_tests": [f"understudy.{name}" for name in AUDIT_TESTS]},
+    ]
+    if exporter(model, family) == model:
+        members = family.members or (model,)
+        # The last gate leaves its word for the export, which runs only if all before it passed too.
+        gates = [
+            f"{{{{ understudy.gate('{name}', ref('{mart_name(name)}'), {[other for other in members if other != name]}, "
+            f"{capabilities[name].reads_real_rows}) }}}}"
+            for name in reversed(members)
+        ]
+        nodes.append({"name": node_name(model, "export"), "config": {"pre_hook": gates}})
+    tests = mart_tests(columns, readings, family.parents(model), capabilities[model])
+    return dump_yaml(compact({"version": 2, "models": [*nodes, _mart(columns, descriptions, tests)]}), NOTICE)
+
+
+def _mart(
+    columns: Sequence[ColumnPolicy], descriptions: Mapping[str, str], tests: Sequence[object]
+) -> dict[str, object]:
+    model = columns[0].model
+    contract = [
+        {
+            "name": as_jinja_text(c.column),
+            "description": as_jinja_text(f"{descriptions.get(c.column, '')} {_protection(c)}".strip()),
+            "data_type": as_jinja_text(c.data_type),
+            "quote": True,
+        }
+        for c in columns
+    ]
+    return {
+        "name": mart_name(model),
+        "description": f"The real rows of {model}, which is declared public."
+        if columns[0].treatment == "public"
+        else f"Synthetic rows modelled on {model}. They exist only if every test of {model}__audit passed.",
+        **({"data_tests": tests} if tests else {}),
+        "columns": contract,
+    }
+
+
+def _protection(column: ColumnPolicy) -> str:
+    words = {"withhold": "Always NULL", "public": "Real", "synthesise": "Synthetic"}.get(column.treatment, "Made up")
+    return f"({', '.join(filter(None, [words, column.treated]))}; level {column.sensitivity}.)"

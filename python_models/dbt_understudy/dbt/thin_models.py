@@ -1,0 +1,90 @@
+"""The text of one marked model's nodes. Each is one call into the package or the library."""
+
+import json
+from collections.abc import Collection, Sequence
+
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.config.family import Family
+from dbt_understudy.config.synced import Synced
+from dbt_understudy.dbt.generated import NOTICE, PRIVATE_SCHEMA
+from dbt_understudy.pipeline.prepare import has_repeated_individuals, split_arguments
+from dbt_understudy.storage.layout import mart_name
+
+_PYTHON_REFS = {
+    "plan": ["spec"],
+    "generator": ["plan", "prepared", "profile"],
+    "candidate": ["plan", "prepared", "generator"],
+    "audit": ["plan", "prepared", "generator", "candidate"],
+}
+
+
+def node_name(model: str, step: str) -> str:
+    return mart_name(model) if step == "mart" else f"{model}__{step}"
+
+
+def thin_models(columns: Sequence[ColumnPolicy], synced: Synced, *, has_source: bool) -> dict[str, str]:
+    """By file name. `has_source` is false for an engine that reads no real rows."""
+    model, family = columns[0].model, synced.family
+    relatives, unread = [name for name in family.members if name != model], {} if has_source else {"has_source": False}
+    sql = {
+        "spec": _sql("spec", model, **unread),
+        "mart": _sql("mart", model, **({"relatives": relatives} if relatives else {}), **unread),
+    }
+    python = {"plan": _python("plan", model, _PYTHON_REFS["plan"])}
+    if columns[0].treatment == "public":
+        sql["candidate"] = _sql("public_rows", model)
+        python["audit"] = _python("public_audit", model, ["plan", "candidate"])
+    else:
+        absent, read = () if has_source else ("prepared", "profile"), _read_of_relatives(model, family, has_source)
+        for step in ("generator", "candidate", "audit"):
+            python[step] = _python(step, model, _PYTHON_REFS[step], read, absent)
+        if has_source:
+            owner = {"owner": reference.parent} if (reference := family.owner(model)) else {}
+            sql["prepared"] = _sql("prepare", model, **split_arguments(columns, synced.people), **owner)
+            sql["profile"] = _sql(
+                "profile", model, is_repeated=has_repeated_individuals(columns, synced.people, family)
+            )
+    # One export writes a whole family, so that its marts change together.
+    if exporter(model, family) == model:
+        marts = [node_name(name, step) for name in relatives for step in ("plan", "audit", "mart")]
+        python["export"] = _python("export", model, ["plan", "audit", "mart"], marts)
+    else:
+        sql["export"] = _sql("exported_with", model, first=exporter(model, family))
+    files = {f"{node_name(model, step)}.sql": text for step, text in sql.items()}
+    return files | {f"{node_name(model, step)}.py": text for step, text in python.items()}
+
+
+def exporter(model: str, family: Family) -> str:
+    return family.members[0] if family.members else model
+
+
+def _read_of_relatives(model: str, family: Family, has_source: bool) -> list[str]:
+    """Its ancestors' rows, and the keys that its children refer to."""
+    lookups = {reference.parent for reference in family.references if reference.kind == "lookup"}
+    found = [node_name(reference.child, "prepared") for reference in family.children(model) if has_source]
+    for name in family.ancestors(model):
+        steps = ("plan", "candidate", "prepared") if has_source and name not in lookups else ("plan", "candidate")
+        found += [node_name(name, step) for step in steps]
+    return list(dict.fromkeys(found))
+
+
+def _sql(macro: str, model: str, **arguments: object) -> str:
+    listed = "".join(f", {name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items())
+    return f'-- {NOTICE}\n{{{{ understudy.{macro}("{model}"{listed}) }}}}\n'
+
+
+def _python(
+    function: str, model: str, refs: Sequence[str], relatives: Sequence[str] = (), absent: Collection[str] = ()
+) -> str:
+    # dbt finds config and refs by reading this source, so each is spelt out. Config in YAML would be parsed twice.
+    materialized = "kept_table" if function == "candidate" else "table"
+    lines = [
+        f'dbt.config(materialized="{materialized}", schema="{PRIVATE_SCHEMA}", tags=["understudy"])',
+        'dbt.config(contract={"enforced": False}, docs={"show": False})',
+        *(f"{ref} = None" if ref in absent else f'{ref} = dbt.ref("{node_name(model, ref)}")' for ref in refs),
+    ]
+    if relatives:
+        lines += ["relatives = {}", *(f'relatives["{name}"] = dbt.ref("{name}")' for name in relatives)]
+    lines.append(f"return nodes.{function}(session, {', '.join([*refs, 'relatives'] if relatives else refs)})")
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"# {NOTICE}\nfrom dbt_understudy import nodes\n\n\ndef model(dbt, session):\n{body}"

@@ -1,1 +1,0 @@
-"""The records and rules that every other layer shares."""

@@ -1,0 +1,1 @@
+"""The engines, each in a folder, behind one interface and one registry."""

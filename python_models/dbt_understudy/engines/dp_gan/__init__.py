@@ -1,0 +1,1 @@
+"""The `dp_gan` engine: a conditional generator, with every step that reads real rows differentially private."""

@@ -1,0 +1,1 @@
+"""The `gan` engine: a conditional GAN."""

@@ -1,0 +1,1 @@
+"""Reads users' files and data frames as DuckDB relations."""

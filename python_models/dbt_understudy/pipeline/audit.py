@@ -1,0 +1,78 @@
+"""The last step: audits a candidate against the prepared rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from dbt_understudy.audit.finding import Finding
+from dbt_understudy.audit.run import run_audit
+from dbt_understudy.config.conditions import Stratum, resembling
+from dbt_understudy.datasets.source import Source
+from dbt_understudy.pipeline.prepare import PreparedTable
+from dbt_understudy.pipeline.sample import strata_of
+from dbt_understudy.pipeline.sources import read_source
+from dbt_understudy.pipeline.synthetic_parents import attacked_rows
+from dbt_understudy.progress import Log
+from dbt_understudy.synthesis.generator import EVERYONE, Generator
+from dbt_understudy.tabular.sql import Relation, no_rows
+
+
+@dataclass(frozen=True)
+class Audited:
+    findings: list[Finding]
+    # What the checks compared: the real rows, and about a chunk of the candidate.
+    source: Source
+    candidate: pa.Table
+
+
+def audit_candidate(
+    table: PreparedTable,
+    candidate: Relation,
+    generator: Generator | None,
+    rng: np.random.Generator,
+    *,
+    earlier: Sequence[pa.Table] = (),
+    log: Log = lambda _: None,
+) -> Audited:
+    """The candidate is on the prepared rows' connection. With no `generator`, it is another tool's.
+
+    `earlier` holds recent releases of the same model.
+    """
+    plan, source, as_drawn = table.plan, read_source(table), None
+    text = no_rows(plan.types)
+    if table.rows is not None:
+        strata = strata_of(plan, generator) if generator else EVERYONE
+        source, text = attacked_rows(_in_focus(source, strata, rng), candidate, table.relatives)
+        if source.sample or len(text) < len(candidate):
+            log(f"attacking a sample of {len(text):,} rows, and checking all {len(candidate):,} for real values")
+        if generator:
+            parents = {
+                one.reference: generator.with_counts(one.reference, one.synthetic, rng) for one in source.parents
+            }
+            as_drawn = generator.draw(len(text), rng, strata, parents)
+    findings = run_audit(
+        source=source,
+        candidate=candidate,
+        attacked=text,
+        as_drawn=as_drawn,
+        rng=rng,
+        is_ours=generator is not None,
+        parents=table.relatives.candidates,
+        earlier=earlier,
+        target=plan.settings.target,
+        min_utility=plan.settings.min_utility,
+        privacy=generator.spec.privacy if generator else None,
+        log=log,
+    )
+    return Audited(findings, source, text)
+
+
+def _in_focus(source: Source, strata: Sequence[Stratum], rng: np.random.Generator) -> Source:
+    if not strata[0].terms:
+        return source
+    focus = np.zeros(len(source.rows), dtype=bool)
+    for part in (source.training, source.holdout):
+        focus[part] = resembling(strata, source.rows.filter(part), rng)
+    return replace(source, focus=focus)

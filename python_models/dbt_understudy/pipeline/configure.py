@@ -1,0 +1,50 @@
+"""Parses a model's `meta` with its engine's settings, and checks it against the table's columns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dbt_understudy.config.declarations import Declaration
+from dbt_understudy.config.model_config import ModelConfig, is_marked, parse_columns, settings_in
+from dbt_understudy.config.settings import find_column
+from dbt_understudy.engines.registry import engine_of, parse_settings
+from dbt_understudy.errors import Problems, UnderstudyError, did_you_mean
+
+
+def parse_model_config(
+    *,
+    model: str,
+    path: str,
+    meta: Mapping[str, Any],
+    column_meta: Mapping[str, Mapping[str, Any]],
+    columns: list[str],
+    upstream: Mapping[str, dict[str, Any]] | None = None,
+    declarations: tuple[Declaration, ...] = (),
+    problems: Problems | None = None,
+) -> ModelConfig:
+    """Given `problems`, it adds to them and goes on with what could be read, so that later steps can add theirs."""
+    place, found = f"{path}, {model}", Problems() if problems is None else problems
+    if not is_marked(meta, place):
+        raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
+    settings = engine_of(settings_in(meta)).settings.model_construct()
+    with found.caught():
+        settings = parse_settings(settings_in(meta), place)
+    if settings.min_utility is not None and not settings.target:
+        found.add([f"{place}: `min_utility` needs a `target`. Name the column that models should predict."])
+    for setting, name in settings.model_dump(include={"individual", "target", "order_by"}, exclude_none=True).items():
+        if (column := find_column(name, columns)) is None:
+            found.add([f'{place}: `{setting}` names "{name}", which is not a column. {did_you_mean(name, columns)}'])
+        settings = settings.model_copy(update={setting: column})
+    if settings.public and not settings.reason.strip():
+        found.add([f"{place}: `public` releases the real rows as they are. Add a `reason` why that is safe."])
+    overrides, column_problems = parse_columns(column_meta, columns, place)
+    found.add(column_problems)
+    if problems is None:
+        found.refuse()
+    return ModelConfig(
+        model=model,
+        place=place,
+        settings=settings,
+        columns=overrides,
+        upstream=dict(upstream or {}),
+        declarations=declarations,
+    )

@@ -1,1 +1,0 @@
-"""Making and syncing the user's dbt project."""

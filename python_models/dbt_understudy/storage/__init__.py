@@ -1,0 +1,1 @@
+"""Paths, atomic files, digests and the project secret."""

@@ -1,0 +1,1 @@
+"""Exact patterns in the rows. Each kind has one file, which finds it, encodes it and restores it."""

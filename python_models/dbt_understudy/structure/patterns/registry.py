@@ -1,0 +1,27 @@
+"""Every kind of pattern, in the order in which they are looked for."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import BeforeValidator, SerializeAsAny
+
+from dbt_understudy.structure.patterns.declared_formula import DeclaredFormula
+from dbt_understudy.structure.patterns.group_constant import GroupConstant
+from dbt_understudy.structure.patterns.offset import Offset
+from dbt_understudy.structure.patterns.ordering import Ordering
+from dbt_understudy.structure.patterns.parent_copy import ParentCopy
+from dbt_understudy.structure.patterns.pattern import Pattern
+from dbt_understudy.structure.patterns.sum import Sum
+from dbt_understudy.structure.patterns.time_order import TimeOrder
+
+KINDS: list[type[Pattern]] = [ParentCopy, GroupConstant, TimeOrder, DeclaredFormula, Sum, Ordering, Offset]
+
+
+def _as_its_kind(stored: object) -> object:
+    if not isinstance(stored, Mapping):
+        return stored
+    return {kind.model_fields["kind"].default: kind for kind in KINDS}[stored["kind"]].model_validate(stored)
+
+
+# For a record's field: it is stored with its kind's own fields, and read back as that kind.
+AnyPattern = Annotated[SerializeAsAny[Pattern], BeforeValidator(_as_its_kind)]

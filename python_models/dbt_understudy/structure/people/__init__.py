@@ -1,0 +1,1 @@
+"""Finds the identifiers, the individuals and the groups from a table's values."""

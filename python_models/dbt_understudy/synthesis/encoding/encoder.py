@@ -1,0 +1,133 @@
+"""Mode-specific normalisation (Xu et al. 2019): a value becomes a mode, and a position within that mode."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.structure.value_formats import (
+    MAX_DISCRETE_VALUES,
+    ColumnValues,
+    study_values,
+)
+from dbt_understudy.synthesis.encoding.binning import Bin, cut_axis
+from dbt_understudy.synthesis.encoding.codec import Codec
+from dbt_understudy.synthesis.encoding.seasonality import fit_seasonality
+from dbt_understudy.tabular.rarity import coarsest, holders_needed
+from dbt_understudy.tabular.values import Floats, Ints, index_values
+
+ROWS_PER_MODE = 110
+MIN_RANGE_MODES, MAX_RANGE_MODES = 10, 48
+MAX_CATEGORY_MODES, MAX_CODE_MODES = 250, 125
+OWN_MODE_SHARE = 0.01
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A real column, row by row. A value that protection changes has the bin -1."""
+
+    codec: Codec
+    bins: Ints
+    modes: Ints
+    positions: Floats
+
+
+def encode(
+    studied: ColumnValues,
+    column: ColumnPolicy,
+    rng: np.random.Generator,
+    *,
+    weights: Floats | None = None,
+    key: int | None = None,
+) -> Encoded:
+    """A table's columns share a `key`, which decides the values near the bar of rarity."""
+    values, person, held, step, code_set = studied.values, studied.person, studied.held, studied.step, studied.code_set
+    minimum, codes, on_axis = column.min_individuals, values.codes, len(values.axis)
+    key = int(rng.integers(2**63)) if key is None else key
+    needed = holders_needed(codes, np.atleast_2d(person)[0], len(values.labels), minimum, key)
+    bin_of, bins = np.full(len(values.labels), -1), list[Bin]()
+    if on_axis:
+        bins, bin_of[:on_axis] = cut_axis(values, person, held[:on_axis], needed, minimum, step, code_set)
+    ordered = len(bins)
+
+    # Categories, NaN, infinities and NULL are kept if common, commonest first and NULL last.
+    labels = on_axis + np.argsort(-held[on_axis : values.null], kind="stable")
+    kept = labels[held[labels] >= needed[labels]]
+    if not ordered and not len(kept):
+        # Nothing can be shown, so every row is NULL.
+        codes, held = np.full_like(codes, values.null), needed
+    kept = np.r_[kept, [values.null] * int(held[values.null] >= needed[values.null])].astype(np.int64)
+    bin_of[kept] = ordered + np.arange(len(kept))
+    bins += [Bin(0, 0, code) for code in kept.tolist()]
+    has_null = bin_of[values.null] >= 0
+
+    bin_index = bin_of[codes]
+    rows = np.bincount(bin_index + 1, weights, len(bins) + 1)
+    rare_rows, rows = float(rows[0]), rows[1:]
+    starts = _group(bins[:ordered], rows[:ordered], code_set.is_nominal)
+    ordered_modes = len(starts)
+    # Past the cap, categories share one mode and are drawn within it by frequency.
+    starts += range(ordered, min(len(bins) - has_null, ordered + MAX_CATEGORY_MODES))
+    starts += [len(bins) - 1] * int(has_null)
+
+    in_span = np.array([p.code is None for p in bins] + [False])[bin_index]
+    codec = Codec(
+        data_type=column.data_type,
+        labels=values.labels.take(pa.array([p.code for p in bins], pa.int64())).to_pylist(),
+        spans=[(p.low, p.high) if p.code is None else None for p in bins],
+        rows=rows.tolist(),
+        starts=starts,
+        ordered_modes=ordered_modes,
+        null_mode=len(starts) - 1 if has_null else None,
+        rare_rows=rare_rows,
+        step=step,
+        bounds=(bins[0].low, bins[ordered - 1].high) if ordered else (0, 0),
+        origin=values.origin if ordered else 0,
+        is_nominal=code_set.is_nominal,
+        seasonality=fit_seasonality(
+            values.axis[codes[in_span]], coarsest(person)[in_span], minimum, column.data_type, step
+        ),
+    )
+    mode = np.r_[codec.bin_mode, codec.modes][bin_index]
+    is_kept = in_span | (np.array([-1 if p.code is None else p.code for p in bins])[bin_index] == codes)
+    has_positions = len(bins) > codec.modes or codec.is_binned.any()
+    positions = _positions(codes, mode, rng) if has_positions else np.broadcast_to(0.5, len(mode))
+    return Encoded(codec, np.where(is_kept, bin_index, -1), mode, positions)
+
+
+def encode_text(text: pa.ChunkedArray, person: Ints, column: ColumnPolicy, rng: np.random.Generator) -> Encoded:
+    return encode(study_values(index_values(text, column.scale_type), person, column), column, rng)
+
+
+def encode_counts(counts: Floats | Ints, person: Ints, column: ColumnPolicy, rng: np.random.Generator) -> Encoded:
+    """A column of whole numbers that the source does not itself hold. NaN stands for NULL."""
+    text = pa.array(np.nan_to_num(counts).astype(np.int64), mask=np.isnan(counts)).cast(pa.string())
+    return encode_text(pa.chunked_array([text]), person, column, rng)
+
+
+def _group(bins: list[Bin], rows: Ints, is_nominal: bool) -> list[int]:
+    """The first bin of each ordered mode: quantile ranges, and a mode of its own for each heavy value."""
+    if len(bins) <= MAX_DISCRETE_VALUES and all(one.code is not None for one in bins):
+        return list(range(len(bins)))
+    total = int(rows.sum())
+    per_mode = total / np.clip(total // ROWS_PER_MODE, MIN_RANGE_MODES, MAX_RANGE_MODES)
+    is_heavy = rows >= OWN_MODE_SHARE * total
+    is_heavy[np.argsort(-rows, kind="stable")[: MAX_CODE_MODES * is_nominal]] = True
+    starts, filled = [], np.inf
+    for index, count in enumerate(rows):
+        alone = bins[index].code is not None and is_heavy[index]
+        if count and (alone or filled + count / 2 > per_mode):
+            starts.append(index)
+            filled = 0
+        filled += np.inf if alone else count
+    return [0, *starts[1:]]
+
+
+def _positions(codes: Ints, mode: Ints, rng: np.random.Generator) -> Floats:
+    """Each row's rank within its mode, ties broken at random, so that positions are uniform on (0, 1)."""
+    order = np.argsort(mode * (codes.max() + 1) + codes + rng.random(len(codes)))
+    sizes = np.bincount(mode)
+    rank = np.empty(len(codes))
+    rank[order] = np.arange(len(codes))
+    return np.asarray((rank - (np.cumsum(sizes) - sizes)[mode] + 0.5) / sizes[mode])

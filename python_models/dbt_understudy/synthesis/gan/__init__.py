@@ -1,1 +1,0 @@
-"""The conditional GAN. Importing its modules loads torch."""

@@ -1,0 +1,1 @@
+"""Made-up values for identifiers and free text."""

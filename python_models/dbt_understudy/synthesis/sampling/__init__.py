@@ -1,0 +1,1 @@
+"""From a network's draws to finished rows."""

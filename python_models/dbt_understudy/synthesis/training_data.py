@@ -1,0 +1,88 @@
+"""From a source to the encoded columns that a network learns from, for any engine that may learn from the values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.datasets.source import Source
+from dbt_understudy.progress import Log
+from dbt_understudy.structure.learning import learn_structure
+from dbt_understudy.structure.patterns.pattern import RowPattern, of_kind
+from dbt_understudy.structure.training_table import TrainingTable
+from dbt_understudy.synthesis.constraints.enforcing import require_not_null
+from dbt_understudy.synthesis.encoding.codec import Codec
+from dbt_understudy.synthesis.encoding.encoder import Encoded, encode, encode_text
+from dbt_understudy.synthesis.identifiers.fitting import fit_table_stand_ins
+from dbt_understudy.synthesis.network import Weights
+from dbt_understudy.synthesis.relational.context import build_spec
+from dbt_understudy.synthesis.relational.fitting import RelationalFitter, Train
+from dbt_understudy.synthesis.relational.model import RelationalModel
+from dbt_understudy.synthesis.spec import GeneratorSpec
+from dbt_understudy.tabular.values import Ints
+
+NAMED_NOTICES = 20
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    spec: GeneratorSpec
+    # One for each of the spec's columns.
+    encoded: list[Encoded]
+    person: Ints
+    relational: RelationalModel
+    # Of the helper networks.
+    weights: Weights
+
+
+def prepare_training(source: Source, train_helper: Train, rng: np.random.Generator, notify: Log) -> TrainingData:
+    table = TrainingTable(source)
+    structure = learn_structure(table, rng)
+    encoded, fitter = _encode(table, rng, notify), RelationalFitter(table, structure, train_helper, rng)
+    hidden = [column for pattern in of_kind(structure.patterns, RowPattern) for column in pattern.encode(table)]
+    hidden += fitter.fit_others(encoded)
+    encoded += [encode_text(text, table.holders_of(column), column, rng) for column, text in hidden]
+    columns = [*source.columns, *(column for column, _ in hidden)]
+    spec, encoded = build_spec(columns, encoded, fitter.features(columns, encoded), table.person, rng)
+    spec = spec.model_copy(
+        update={
+            "stand_ins": fit_table_stand_ins(source, structure, rng),
+            "hidden": len(hidden),
+            "patterns": structure.patterns,
+            "constraints": tuple(source.constraints),
+            "hides_rare_values": True,
+        }
+    )
+    require_not_null(spec, fitter.relational.scattered)
+    return TrainingData(spec, encoded, table.person, fitter.relational, fitter.weights)
+
+
+def _encode(table: TrainingTable, rng: np.random.Generator, notify: Log) -> list[Encoded]:
+    weights = table.source.sample.weights[table.places] if table.source.sample else None
+    encoded, noticed, key = [], dict[str, list[str]](), int(rng.integers(2**63))
+    for name, column in table.columns.items():
+        encoded.append(encode(table.studied[name], column, rng, weights=weights, key=key))
+        if notice := _notice(column, encoded[-1].codec, had_values=table.source.counts[name].present > 0):
+            noticed.setdefault(notice, []).append(name)
+    for notice, names in noticed.items():
+        for name in names[:NAMED_NOTICES]:
+            notify(f'"{name}" {notice}')
+        if len(names) > NAMED_NOTICES:
+            notify(f"The same holds for {len(names):,} columns in all.")
+    return encoded
+
+
+def _notice(column: ColumnPolicy, codec: Codec, *, had_values: bool) -> str | None:
+    """What the user should know that protection did to a column."""
+    holders = f"groups by {column.counted_by}" if column.counted_by else "individuals"
+    if had_values and column.treatment == "withhold":
+        return "will be NULL: nested, JSON and binary values are never passed through."
+    if had_values and codec.is_empty:
+        way_out = " If those are not people, give that column `identifies: thing`." * bool(column.counted_by)
+        return f"will be NULL: too few {holders} hold its values (level {column.sensitivity}).{way_out}"
+    if (share := codec.rare_rows / (codec.rare_rows + sum(codec.rows))) >= 0.05:
+        return (
+            f"has a value held by too few {holders} (level {column.sensitivity}) in {share:.0%} of rows; "
+            "those are redrawn from its common values."
+        )
+    return None

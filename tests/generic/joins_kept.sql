@@ -1,4 +1,0 @@
-{# Children, their parents and their siblings still go together. #}
-{% test joins_kept(model) %}
-    {{ understudy.failing_findings(model, "joins_kept") }}
-{% endtest %}
