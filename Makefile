@@ -3,13 +3,13 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 # The tests start hundreds of processes, and each would compile the library afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test test-versions lint benchmark
+.PHONY: setup demo test test-versions test-floors lint benchmark
 
 setup: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt scripts/install_language_tools
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,ocr]"
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,documents,dp,ocr]"
 	scripts/install_language_tools .venv
 	touch $@
 
@@ -24,8 +24,11 @@ test: .venv/spark
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4
 
 test-versions: .venv/spark
-	scripts/test_dbt_version "1.10.*"
+	scripts/test_dbt_version 1.10.8
 	scripts/test_dbt_version 1.12.0
+
+test-floors: setup
+	scripts/test_floors
 
 lint: setup
 	.venv/bin/ruff check
@@ -44,6 +47,7 @@ benchmark: setup
 	.venv/bin/python benchmarks/private.py
 	.venv/bin/python benchmarks/scale.py
 	.venv/bin/python benchmarks/people.py
+	.venv/bin/python benchmarks/parse.py
 	.venv/bin/python benchmarks/paper.py
 	.venv/bin/python benchmarks/deontic.py
 	.venv/bin/python benchmarks/columns.py

@@ -94,13 +94,11 @@ def leaks() -> None:
 def safe() -> None:
     """Each run deals real rows into training, holdout and a stand-in for the synthetic table, 4 : 1 : 4."""
     tables = [pd.concat(judge().load(table)[:2]) for table in TABLES]
-    parent_groups = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
+    households = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
     cases = {
         "The five tables, whole": lambda run, rng: tables[run % len(tables)],
         "The five tables, 1,000 real rows": lambda run, rng: tables[run % len(tables)].sample(1_800, random_state=rng),
-        "300 columns of the Tanzanian households": lambda run, rng: parent_groups.sample(
-            n=300, axis=1, random_state=rng
-        ),
+        "300 columns of the Tanzanian households": lambda run, rng: households.sample(n=300, axis=1, random_state=rng),
     }
     rows = []
     for name, choose in cases.items():

@@ -19,8 +19,8 @@ DEVICES = ("cpu", "cuda")
 
 
 def tables() -> dict[str, pd.DataFrame]:
-    parent_groups = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
-    return {name: judge().load(name)[0] for name in TABLES} | {"Tanzania, 1 column in 4": parent_groups.iloc[:, ::4]}
+    households = pd.read_csv(SHARED / "data/tanzania/households.csv", low_memory=False)
+    return {name: judge().load(name)[0] for name in TABLES} | {"Tanzania, 1 column in 4": households.iloc[:, ::4]}
 
 
 def fitting() -> None:
@@ -37,7 +37,7 @@ def fitting() -> None:
                 train, holdout, target = judge().load(name)
                 scores.append(judge().score(train, holdout, fitted.sample(len(train)).to_pandas(), target))
         figures = ("detector_auc", "utility", "membership_auc")
-        cells = [seconds, *([f"{own[figure]:.3f}" for own in scores] for figure in figures)]
+        cells = [seconds, *([f"{figures[figure]:.3f}" for figures in scores] for figure in figures)]
         rows.append([name, f"{table.shape[1]:,}", *map(" / ".join, cells)])
         print(rows[-1], file=sys.stderr)
     print_table(["CPU / GPU", "Columns", "Fit, s", "Detector", "Utility", "Membership"], rows)

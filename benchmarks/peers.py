@@ -86,15 +86,15 @@ def report(results: dict[str, dict[str, float]]) -> None:
     means = pd.DataFrame(results).T.groupby(lambda key: tuple(key.split()[:2])).mean().T
     means = {key: means[key].dropna().to_dict() for key in means}
     rows = [
-        [table, NAMES[name], *(format(own[f], spec) if f in own else "" for f, (_, spec) in FIGURES.items())]
+        [table, NAMES[name], *(format(mean[f], spec) if f in mean else "" for f, (_, spec) in FIGURES.items())]
         for table in TABLES
         for name in NAMES
-        if (own := means.get((table, name)))
+        if (mean := means.get((table, name)))
     ]
     print_table(["Table", "Generator", *(title for title, _ in FIGURES.values())], rows)
     for table in TABLES:
-        if own := means.get((table, "build")):
-            print(f"{table}: rebuild {own['rebuild_s']:.1f} s, {own['peak_mb']:.0f} MB")
+        if mean := means.get((table, "build")):
+            print(f"{table}: rebuild {mean['rebuild_s']:.1f} s, {mean['peak_mb']:.0f} MB")
     if all((table, name) in means for table in TABLES for name in ("argn", "understudy")):
         for figure in ("fit_s", "sample_s"):
             ratios = [means[table, "argn"][figure] / means[table, "understudy"][figure] for table in TABLES]

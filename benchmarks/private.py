@@ -53,10 +53,10 @@ def observe(has_canary: bool) -> tuple[float, float]:
     """The attacker knows every other row, and reads the stored generator. The canary alone has a = "y" with b = "x"."""
     a, b = ["x"] * 300 + ["y"] * 300, ["x"] * 300 + ["y"] * 300
     columns = [{"name": name, "meta": {"understudy": {"values": ["x", "y"]}}} for name in "ab"]
-    table = pa.table({"a": a + ["y"] * has_canary, "b": b + ["x"] * has_canary})
+    table = pa.table({"a": a + (["y"] if has_canary else []), "b": b + (["x"] if has_canary else [])})
     generator = Synthesizer(engine="dp_gan", epsilon=1.0, schema={"columns": columns}).fit(table)._fitted()
     counts = [dict(zip(codec.labels, codec.rows, strict=True)) for codec in generator.spec.codecs]
-    places = [{label: 2 * j + n for n, label in enumerate(own)} for j, own in enumerate(counts)]
+    places = [{label: 2 * j + n for n, label in enumerate(cell_counts)} for j, cell_counts in enumerate(counts)]
     pulls = generator.weights["pulls"][places[0]["y"]]
     return counts[0]["y"] + counts[1]["x"] + generator.spec.privacy.rows, pulls[places[1]["x"]] - pulls[places[1]["y"]]
 

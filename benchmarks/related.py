@@ -36,7 +36,11 @@ def files(name: str, folder: Path) -> list[object]:
             folder / "flights.csv", index=False
         )
         public = [part for table in ("airlines", "airports") for part in ("--public", table, "Published by the FAA")]
-        return [folder / "flights.csv", *(data / f"{own}.csv" for own in ("planes", "airlines", "airports")), *public]
+        return [
+            folder / "flights.csv",
+            *(data / f"{lookup}.csv" for lookup in ("planes", "airlines", "airports")),
+            *public,
+        ]
     if name == "tanzania":
         return [SHARED / f"data/tanzania/{table}.csv" for table in ("households", "plots", "individuals")]
     for table in ("households", "individuals"):
@@ -57,7 +61,7 @@ def binned(real: pd.Series, made: pd.Series) -> tuple[np.ndarray, np.ndarray]:
 
 
 def joint(left: list[np.ndarray], right: list[np.ndarray]) -> np.ndarray:
-    hot = [np.concatenate([np.eye(BINS + 2, dtype=np.float32)[:, own] for own in side]) for side in (left, right)]
+    hot = [np.concatenate([np.eye(BINS + 2, dtype=np.float32)[:, part] for part in side]) for side in (left, right)]
     return (hot[0] @ hot[1].T / len(left[0])).reshape(len(left), BINS + 2, len(right), BINS + 2)
 
 
@@ -74,16 +78,18 @@ def pair_errors(real: dict, made: dict, join: tuple[str, ...], skipped: set[str]
         names = [n for n in real[table] if f"{table}.{n}" not in skipped and real[table][n].nunique() > 1]
         names = [n for n in names if made[table][n].notna().any()]
         columns = [binned(real[table][n], made[table][n]) for n in rng.permutation(names)[:MAX_COLUMNS]]
-        sides.append([[own[side][places[side][table]] for own in columns] for side in (0, 1)])
+        sides.append([[candidate[side][places[side][table]] for candidate in columns] for side in (0, 1)])
     truth, shuffle = joint(sides[0][0], sides[1][0]), rng.permutation(len(places[0][child]))
-    others = joint(sides[0][1], sides[1][1]), joint([own[shuffle] for own in sides[0][0]], sides[1][0])
-    ours, random = (50 * np.abs(own - truth).sum((1, 3)).ravel() for own in others)
+    others = joint(sides[0][1], sides[1][1]), joint([first[shuffle] for first in sides[0][0]], sides[1][0])
+    ours, random = (50 * np.abs(other_side - truth).sum((1, 3)).ravel() for other_side in others)
     # Two halves of the real parents differ by the root of two times what two whole samples would.
     half = (rng.random(len(real[parent])) < 0.5)[places[0][parent]]
-    halves = [joint(*([own[part] for own in side[0]] for side in sides)) for part in (half, ~half)]
+    halves = [joint(*([coded[part] for coded in side[0]] for side in sides)) for part in (half, ~half)]
     noise = 50 * np.abs(halves[0] - halves[1]).sum((1, 3)).ravel() / 2**0.5
     closest = np.argsort(-random)[: min(CLOSEST, len(random) // 4)]
-    return [" / ".join(f"{own[part].mean():.1f}" for own in (ours, random, noise)) for part in (closest, slice(None))]
+    return [
+        " / ".join(f"{tables[part].mean():.1f}" for tables in (ours, random, noise)) for part in (closest, slice(None))
+    ]
 
 
 def scores(real: dict, made: dict, join: tuple[str, ...], skipped: set[str]) -> list[str]:

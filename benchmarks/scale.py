@@ -56,7 +56,7 @@ def watched(*command: object, cwd: Path) -> tuple[float, float, float]:
     process = subprocess.Popen([str(part) for part in command], cwd=cwd, stdout=sys.stderr)
     while process.poll() is None:
         with suppress(psutil.Error):
-            family = [own := psutil.Process(process.pid), *own.children(recursive=True)]
+            family = [root := psutil.Process(process.pid), *root.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
         time.sleep(0.2)
     if process.returncode:

@@ -10,7 +10,7 @@
             {% do descriptions.update({column.name: column.description}) %}
         {% endfor %}
         {% if not has_source %}
-            {# The `metadata` engine takes the columns from the YAML, and never names the model's table. #}
+            {# An engine that reads no rows takes the columns from the YAML, and never names the model's table. #}
             {% set cells = [] %}
             {% for column in marked.columns.values() %}
                 {% do cells.append("null::" ~ (column.data_type or "varchar") ~ " as " ~ understudy.quoted_name(column.name)) %}

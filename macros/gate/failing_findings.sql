@@ -12,15 +12,16 @@
         select 'the audit has no result for this test. Run `dbt build`.' as message
         where not exists (from {{ audit }} where {{ checks }})
     {% endset %}
-    {# dbt reports only how many rows a test found, so say what they are. A build's summary does so itself. #}
-    {% if execute and flags.WHICH == "test" %}
-        {% set found = run_query("select concat_ws(', ', \"check\", message) from (" ~ failing ~ ") order by value - threshold desc") %}
-        {% for row in found.rows[:10] %}
+    {# dbt reports only how many rows a test found, so say what the worst of each check are. #}
+    {% if execute and flags.WHICH in ("build", "test", "retry") %}
+        {% set worst %}
+            select concat_ws(', ', "check", message) from ({{ failing }})
+            qualify row_number() over (partition by "check" order by value - threshold desc) <= 3
+            order by "check", value - threshold desc
+        {% endset %}
+        {% for row in run_query(worst).rows %}
             {% do log("understudy: " ~ audit.identifier ~ " fails " ~ row[0], info=true) %}
         {% endfor %}
-        {% if found.rows | length > 10 %}
-            {% do log("understudy: the other " ~ (found.rows | length - 10) ~ " are in " ~ audit, info=true) %}
-        {% endif %}
     {% endif %}
     {{ failing }}
 {% endmacro %}

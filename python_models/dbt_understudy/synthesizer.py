@@ -159,7 +159,7 @@ class Synthesizer:
                 model="table",
                 path=_PLACE,
                 meta={META_KEY: self._settings.model_dump()},
-                column_meta={own["name"]: meta_of(own) for own in self._schema.get("columns", [])},
+                column_meta={column["name"]: meta_of(column) for column in self._schema.get("columns", [])},
                 columns=list(types),
                 declarations=declarations_of(self._schema),
             )

@@ -31,7 +31,10 @@ CASES = {
     ),
     "changed policy": (lambda p: p.write("policy_rules/a.yml", "format: 1\nrules: []"), "the policy changed"),
     "edited seed": (lambda p: p.replace(SEED, ",20,", ",1,"), "edited by hand"),
-    "other macros": (lambda p: p.append("vendor/understudy/macros/gate/gate.sql", " "), "not the installed library's"),
+    "an earlier sync": (
+        lambda p: p.replace("models/understudy/people/people.yml", "format: 4", "format: 3"),
+        "an earlier version wrote these",
+    ),
     "unmarked": (lambda p: p.replace("models/schema.yml", "understudy: {}", "owner: us"), "no longer marked"),
     "too many rows": (lambda p: p.configure({"rows": 10**10}), "over the limit of 2,000,000,000"),
     "short secret": (lambda p: p.environment.update(UNDERSTUDY_SECRET="x"), "at least 16 characters"),

@@ -29,9 +29,26 @@ def test_the_release_has_the_sources_shape_and_nothing_private(project):
     }
 
 
-def test_training_logs_its_progress(project):
-    assert "people: training modes: step 40 of 400" in project.read("logs/dbt.log")
-    assert "released 1,200 rows in release/synthetic_people" in project.read("first_build.txt")
+def test_a_build_is_brief_and_ends_with_what_it_released(project):
+    lines = project.read("first_build.txt").splitlines()
+    assert lines[-2] == "  synthetic_people is released: 1,200 rows in release/synthetic_people/."
+    assert "release/marts.duckdb" in lines[-1]
+    assert sum("people: " in line for line in lines) <= 6
+
+
+def test_a_blocked_build_ends_with_why_and_what_to_do(blocked):
+    heading, *reasons, report = blocked.read("blocked_build.txt").rpartition("understudy:\n")[2].splitlines()
+    assert heading == "  synthetic_people was not released. Its last release stands."
+    assert reasons[0].startswith("    It fails no_exact_matches, ")
+    assert "Raise `regularisation`" in reasons[1]
+    assert len(reasons) == 4
+    assert report == "    Every finding is in .understudy/reports/people.html."
+
+
+def test_the_summary_names_a_failure_upstream_and_an_export_that_was_not_selected(project):
+    assert project.dbt("run --select people__spec").ok().output.endswith("`dbt build --select +people__export`.\n")
+    project.write("models/stg_people.sql", "select * from 'nowhere.parquet'")
+    assert project.dbt("build").refused().output.endswith("Correct what failed in this run: stg_people.\n")
 
 
 @pytest.mark.parametrize("fresh_warehouse", [False, True])
@@ -41,7 +58,7 @@ def test_an_unchanged_rebuild_reuses_everything(project, fresh_warehouse):
         (project.root / "warehouse.duckdb").unlink()
     result = project.dbt("build --log-format json").ok()
     messages = "\n".join(json.loads(line)["info"]["msg"] for line in result.output.splitlines())
-    for phrase in ("the generator is reused", "the candidate is reused", "the audit is reused", "kept the same"):
+    for phrase in ("the generator is reused", "the candidate is reused", "the audit is reused", "is unchanged"):
         assert phrase in messages
     assert "training" not in messages
     assert project.published() == before
@@ -90,7 +107,7 @@ def test_a_build_from_another_folder_and_the_docs(project, tmp_path):
 def test_a_build_killed_at_each_step_leaves_the_release_whole_and_recovers(project):
     before = project.files("release")
     project.load(people(count=900, seed=1))
-    steps = ["people__prepared ", "training modes", "people__candidate ", "people__audit ", "main.synthetic_people "]
+    steps = ["people__prepared ", "training on", "people__candidate ", "people__audit ", "main.synthetic_people "]
     for step in [*steps, "people__export "]:
         with project.start("dbt", "build") as build:
             assert any(step in line for line in build.stdout)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from dbt_understudy.dbt.properties import AUDIT_TESTS
 from support.project import PRIVATE_SCHEMA
 
 PRIVACY = ["no_near_matches", "not_nearer_to_members", "linkage_below", "singling_out_below", "membership_below"]
@@ -32,7 +33,7 @@ def test_shuffled_columns_fail_the_joint_check(project):
 @pytest.mark.parametrize("check", PRIVACY)
 def test_a_copy_fails_each_attack_and_the_refusal_names_a_setting(blocked, check):
     output = blocked.read("blocked_build.txt")
-    assert re.search(rf"FAIL \d+ understudy_{check}_", output)
+    assert re.search(rf"FAIL \d+ understudy_{check if check in AUDIT_TESTS else 'other_checks_pass'}_", output)
     assert re.search(f"fails {check}, .*Raise `regularisation`", output)
 
 
@@ -51,7 +52,8 @@ def test_a_target_is_scored_and_its_floor_blocks(project):
     project.configure({"target": "Region", "min_utility": 0.95})
     assert project.dbt("build").refused("the floor is 0.95", "Lower `min_utility`").failed("utility_above")
     project.configure({"target": "region", "min_utility": 0.4, "regularisation": 1})
-    assert "step 200 of 200" in project.dbt("build").ok().output
+    project.dbt("build").ok()
+    assert "trained for 200 steps" in project.read("release/synthetic_people/report.html")
     assert project.sql(f"select count(*) from {PRIVATE_SCHEMA}.people__audit where \"check\" = 'utility_above'") == [
         (5,)
     ]

@@ -1,5 +1,8 @@
 """`understudy init DIR --from FILE...`, then `dbt build`."""
 
+import shutil
+import subprocess
+
 import duckdb
 import pyarrow.csv
 import pyarrow.parquet as pq
@@ -90,3 +93,26 @@ def test_two_files_with_one_name(tmp_path):
     for file in files:
         file.write_text("a,b\n1,2\n")
     Project(tmp_path / "new").init_from(*files).refused('another table is also named "people"')
+
+
+def test_seven_tables_commit_little_and_a_fresh_clone_builds(tmp_path):
+    project, clone = Project(tmp_path / "bank"), Project(tmp_path / "clone")
+    project.init_from(*sorted(shared("berka").glob("*.parquet")), "--public", "district", "From the census").ok()
+    assert "Building" not in project.understudy("sync").ok().output
+
+    def git(*arguments):
+        return subprocess.run(["git", *arguments], cwd=project.root, check=True, capture_output=True, text=True).stdout
+
+    git("init")
+    names = git("ls-files", "--others", "--exclude-standard").splitlines()
+    assert len(names) <= 90
+    assert sum(project.read(name).count("\n") for name in names) <= 1500
+    assert not [name for name in names if "macros" in name]
+    marked = git("check-attr", "linguist-generated", *names).splitlines()
+    assert [line.endswith(": set") for line in marked] == [name.startswith("models/understudy/") for name in names]
+
+    for name in names:
+        clone.write(name, project.read(name))
+    shutil.copytree(project.root / "data", clone.root / "data")
+    clone.dbt("build").ok()
+    assert len(clone.consumer("show tables")) == 7

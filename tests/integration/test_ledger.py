@@ -168,9 +168,13 @@ def test_unmarking_withdraws_on_sync_and_on_a_machine_that_only_builds(project, 
         shutil.rmtree(builder.root / folder)
         shutil.copytree(project.root / folder, builder.root / folder)
     assert "withdrawn" in builder.dbt("build").ok().output
-    for own in (project, builder):
-        assert (own.consumer("show tables"), own.sql(MART), own.status()["state"]) == ([], [(0,)], "withdrawn")
-        assert not (own.root / "release/synthetic_people").exists()
+    for machine in (project, builder):
+        assert (machine.consumer("show tables"), machine.sql(MART), machine.status()["state"]) == (
+            [],
+            [(0,)],
+            "withdrawn",
+        )
+        assert not (machine.root / "release/synthetic_people").exists()
 
     project.write("models/schema.yml", schema)
     project.understudy("sync").ok()

@@ -163,7 +163,9 @@ def test_a_public_candidate_that_is_not_its_source_is_blocked(family):
 def test_revoking_one_mart_withdraws_its_relatives(family):
     family.understudy("revoke members").ok()
     assert family.consumer("show tables") == []
-    states = {own["mart"]: own["state"] for own in json.loads(family.understudy("status --json").ok().output)["marts"]}
+    states = {
+        mart["mart"]: mart["state"] for mart in json.loads(family.understudy("status --json").ok().output)["marts"]
+    }
     assert (states["synthetic_members"], states["synthetic_visits"]) == ("revoked", "withdrawn")
 
 

@@ -13,6 +13,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 from dbt_understudy.audit.result import AuditResult
+from dbt_understudy.engines.registry import parse_settings
 from dbt_understudy.report.page import Stamp, render
 from support.people import PRIVATE, RARE_DIAGNOSIS, people
 from support.project import PRIVATE_SCHEMA, Project
@@ -75,7 +76,7 @@ def test_only_the_private_page_has_real_points(project):
 
     [(details,)] = project.sql(f"select details from {PRIVATE_SCHEMA}.people__audit where details is not null")
     plot_data = json.loads(details)["plot_data"]
-    shares = [share for own in plot_data["distributions"] for share in own["real"] if share is not None]
+    shares = [share for plot in plot_data["distributions"] for share in plot["real"] if share is not None]
     assert all(share * 200 == pytest.approx(round(share * 200)) and share >= 0.01 for share in shares)
     assert plot_data["overlay"]["real"] == []
 
@@ -145,7 +146,7 @@ def test_the_page_of_the_widest_table_is_under_5_mb(project):
             "model": "people",
             **{"constraints": [], "references": [], "relatives": [], "parents": {}, "privacy": None},
             "description": "",
-            "settings": {},
+            "settings": parse_settings({}, "people"),
             "policy": "",
             "documents": [],
             "rules": {},

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shutil
 
 import duckdb
@@ -31,10 +32,10 @@ def test_the_seed_cites_the_gdpr(project):
 
 def test_check_reports_drift_and_writes_nothing(project):
     assert "Building" not in project.understudy("sync --check").ok().output
-    before = project.files("models/understudy", "seeds", "vendor")
+    before = project.files("models/understudy", "seeds")
     project.replace("models/stg_people.sql", "select *", "select *, 7 as lucky")
     assert project.understudy("sync --check").refused(SEED).code == 1
-    assert project.files("models/understudy", "seeds", "vendor") == before
+    assert project.files("models/understudy", "seeds") == before
     project.understudy("sync").ok()
     assert [seed(project)["lucky"][field] for field in ("sensitivity", "rule_id")] == ["high", ""]
 
@@ -43,16 +44,68 @@ def test_sync_tidies_up_after_a_renamed_model(project):
     (project.root / "models/people.sql").rename(project.root / "models/patients.sql")
     project.replace("models/schema.yml", "name: people", "name: patients")
     project.understudy("sync").ok()
-    assert [path.name for path in (project.root / "models/understudy").iterdir()] == ["patients"]
+    assert [path.name for path in (project.root / "models/understudy").glob("[a-z]*")] == ["patients"]
     project.dbt("parse --warn-error").ok()
 
 
-def test_the_package_survives_dbt_deps_and_sync_restores_it(project):
-    project.append("vendor/understudy/macros/gate/gate.sql", "{# edited #}")
-    project.understudy("sync --check").refused("gate.sql")
+def test_any_dbt_command_restores_the_package(project):
+    gate = "dbt_packages/understudy/macros/gate/gate.sql"
+    project.append(gate, "{# edited #}")
+    project.write("dbt_packages/understudy/macros/stale.sql", "{% macro gate() %}{% endmacro %}")
+    project.dbt("parse").ok()
+    assert "edited" not in project.read(gate)
+    project.write("other/dbt_project.yml", "name: other")
+    project.write("packages.yml", "packages: [{local: other}]")
     project.dbt("deps").ok()
-    project.understudy("sync").ok()
-    assert "edited" not in project.read("dbt_packages/understudy/macros/gate/gate.sql")
+    project.dbt("parse").ok()
+
+
+def test_a_linked_package_is_replaced_and_left_as_it_was(project):
+    shutil.move(project.root / "dbt_packages/understudy", project.root / "copy")
+    project.append("copy/macros/gate/gate.sql", "{# mine #}")
+    (project.root / "dbt_packages/understudy").symlink_to("../copy")
+    project.dbt("parse").ok()
+    assert "mine" in project.read("copy/macros/gate/gate.sql")
+    assert "mine" not in project.read("dbt_packages/understudy/macros/gate/gate.sql")
+
+
+def test_a_project_without_understudy_is_left_alone(tmp_path):
+    project = Project.existing(tmp_path, people())
+    assert "understudy" not in project.dbt("build").ok().output
+    assert not (tmp_path / "dbt_packages/understudy").exists()
+
+
+def test_sync_reports_all_its_errors_at_once(project):
+    project.configure({"individual": "persn_id"}, age={"max_k": 0.1}, income={"sensitivity": "low"})
+    marked = "{{ config(meta={'understudy': %s}) }} from {{ ref('stg_people') }}"
+    project.write("models/second.sql", marked % "{'epsilon': 1, 'row': 3}")
+    project.write("models/third.sql", marked % "{}" + " where nothing")
+    project.write("models/understudy/mine.sql", "select 1")
+    before = project.files("models", "seeds")
+    project.understudy("sync").refused(
+        'Did you mean "person_id"',
+        'Did you mean "max_ks"',
+        "people.income: setting `sensitivity` loosens the policy",
+        "second: `epsilon` does not apply",
+        'Did you mean "rows"',
+        "models/third.sql: dbt could not build this",
+        "mine.sql: `understudy sync` did not write this",
+    )
+    assert project.files("models", "seeds") == before
+
+
+def test_a_change_to_meta_alone_builds_nothing(project):
+    project.configure(age={"sensitivity": "high"})
+    project.append("models/people.sql", "{{ config(meta={'owner': 'research'}) }}")
+    assert "Building" not in project.understudy("sync").ok().output
+    project.append("models/people.sql", " where true")
+    assert "Building people" in project.understudy("sync").ok().output
+
+
+def test_only_the_mart_shows_in_dbt_docs(project):
+    nodes = json.loads(project.read("target/manifest.json"))["nodes"].values()
+    ours = [node for node in nodes if node["resource_type"] == "model" and "understudy" in node["tags"]]
+    assert [node["name"] for node in ours if node["docs"]["show"]] == ["synthetic_people"]
 
 
 CASES = {
@@ -64,7 +117,7 @@ CASES = {
     "ephemeral": (lambda p: p.append("models/people.sql", "{{ config(materialized='ephemeral') }}"), "ephemeral"),
     "own file": (lambda p: p.write("models/understudy/mine.sql", "select 1"), "did not write this"),
     "reserved name": (lambda p: p.replace("models/people.sql", "*", "*, 1 as _understudy_row"), "is reserved"),
-    "no package": (lambda p: shutil.rmtree(p.root / "vendor"), "Run `understudy init` first"),
+    "no package": (lambda p: shutil.rmtree(p.root / "seeds"), "Run `understudy init` first"),
     "odd model name": (
         lambda p: p.write("models/a-b.sql", "{{ config(meta={'understudy': {}}) }} select 1"),
         "only letters, digits and _",
@@ -167,7 +220,7 @@ def test_several_models_build_together_in_a_project_with_its_own_ways(tmp_path):
     sides = f"select count(distinct _understudy_split) as n from {prepared} where _understudy_split != 'surplus'"
     assert project.sql(f"select max(n) from ({sides} group by patient_id)") == [(1,)]
     assert project.sql(f"select count(*) from {prepared} where _understudy_split = 'surplus'") == [(57,)]
-    stored = project.sql(f"select blueprint from {PRIVATE_SCHEMA}.visits__generator")[0][0]
+    stored = project.sql(f"select spec from {PRIVATE_SCHEMA}.visits__generator")[0][0]
     assert [word for word in (*PRIVATE, "98765") if word in stored] == []
 
 

@@ -97,7 +97,7 @@ def test_a_tall_model_is_released_from_a_sample_and_left_alone_until_it_changes(
 
 
 def test_tall_related_tables_are_drawn_in_chunks_that_still_join(tmp_path):
-    project = practice(tmp_path, parent_groups=3_000)
+    project = practice(tmp_path, households=3_000)
     project.understudy("init").ok()
     project.understudy("sync").ok()
     project.shrink(sample=2_500, chunk=2_500)

@@ -20,7 +20,7 @@ def earlier(tmp_path):
 
 def test_an_upgrade_keeps_the_revocation_and_spends_no_more_privacy(earlier):
     earlier.understudy("sync").ok()
-    assert [own["model"] for own in json.loads(earlier.read("understudy_history.json"))["revoked"]] == ["leavers"]
+    assert [entry["model"] for entry in json.loads(earlier.read("understudy_history.json"))["revoked"]] == ["leavers"]
     result = earlier.dbt("build").refused("leavers__audit fails drawn_by_generator", "was revoked")
     assert "panel: data and policy are unchanged, so the generator is reused" in result.output
     status = json.loads(earlier.understudy("status --json").ok().output)

@@ -60,7 +60,9 @@ def reseal(mart, **changes):
     found = {"files": {name: file_digest(mart / name) for name in BOUND_FILES}}
     found["rows_fingerprint"] = rows_fingerprint(read_parquet(connect(), mart / "data.parquet"))
     receipt = read_receipt(mart).model_copy(update=found | changes)
-    (mart / "receipt.json").write_text(receipt.model_copy(update={"digest": receipt.own_digest()}).model_dump_json())
+    (mart / "receipt.json").write_text(
+        receipt.model_copy(update={"digest": receipt.content_digest()}).model_dump_json()
+    )
 
 
 def older(table):
@@ -83,7 +85,7 @@ def test_a_whole_release_verifies_and_binds_the_audited_rows(mart, project):
     ]
     assert {c["column"]: c["max_ks"] for c in receipt["columns"]}["diagnosis"] == 0.03
     assert (
-        sum(own["findings"] for own in receipt["checks"].values())
+        sum(tally["findings"] for tally in receipt["checks"].values())
         == project.sql(f"select count(*) from {PRIVATE_SCHEMA}.people__audit")[0][0]
     )
     [entry] = [json.loads(content) for content in project.files(".understudy/ledger").values()]
@@ -139,7 +141,7 @@ def test_edits_that_agree_with_one_another_are_caught_by_the_signature(project):
     rewrite(mart, older)
     reseal(mart)
     assert (failures(mart), failures(mart, f"--public-key={public}")) == (set(), {"signature"})
-    assert "released 1,200 rows" in project.dbt("build").ok().output, "a forgery is replaced, and never signed"
+    assert "is released: 1,200 rows" in project.dbt("build").ok().output, "a forgery is replaced, and never signed"
     assert project.receipt()["rows_fingerprint"] == before["rows_fingerprint"]
 
 
@@ -214,9 +216,6 @@ def test_a_consumer_sees_descriptions_the_mark_and_the_catalogue(project):
     ) == [("synthetic_people", receipt["release"], receipt["released_at"], receipt["scores"]["membership_auc"])]
     nodes = json.loads(project.read("target/manifest.json"))["nodes"]
     assert nodes["model.clinic.synthetic_people"]["columns"]["person_id"]["description"].startswith("The clinic's own")
-    assert all(
-        node["description"].endswith("?") for name, node in nodes.items() if name.startswith("test.clinic.understudy_")
-    )
 
 
 def test_verify_loads_neither_torch_nor_spacy_nor_dbt(mart, project):

@@ -1,5 +1,6 @@
-"""The main job works when installed outside the checkout, with only the dependencies that the package declares."""
+"""The main job works when installed outside the checkout, with no extra, and on the lowest dbt-core that it allows."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -35,8 +36,9 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
         table = tmp_path / "people.csv"
         pyarrow.csv.write_csv(people(), table)
 
+    floor = "dbt-core==" + re.search(r"dbt-core>=([\d.]+)", (REPOSITORY / "pyproject.toml").read_text())[1]
     for kind, source in {"wheel": next((tmp_path / "dist").iterdir()), "git": f"git+{origin.as_uri()}"}.items():
-        call(programs / "pip", "install", "--no-compile", "--constraint", REPOSITORY / "constraints.txt", source)
+        call(programs / "pip", "install", "--no-compile", "--constraint", REPOSITORY / "constraints.txt", source, floor)
         location = call(
             programs / "python", "-c", "import dbt_understudy.storage.layout as it; print(it.BUNDLE)", cwd=tmp_path
         )
@@ -46,5 +48,10 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
         project.dbt("build").ok()
         rows = pyarrow.csv.read_csv(table).num_rows
         assert project.consumer(f"select count(*) from synthetic_{table.stem}") == [(rows,)]
+        project.write("rules.txt", "Income must not be shared.")
+        project.understudy("rules rules.txt").refused('pip install "dbt-understudy[documents]"')
+        project.replace(f"models/{table.stem}.yml", "understudy: {}", "understudy: {engine: dp_gan, epsilon: 1}")
+        project.understudy("sync").ok()
+        project.dbt("build").refused('pip install "dbt-understudy[dp]"')
         call(programs / "pip", "uninstall", "--yes", "dbt-understudy")
     shutil.rmtree(tmp_path / "venv")

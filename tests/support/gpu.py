@@ -37,7 +37,11 @@ class Computing(TorchDispatchMode):
         given = tensors_in((args, kwargs))
         is_on_gpu = any(map(is_marked, given)) or not given
         # Indices and scalars may stay on the CPU.
-        placed = given[:1] if operation is torch.ops.aten.index.Tensor else [own for own in given if own.dim()]
+        placed = (
+            given[:1]
+            if operation is torch.ops.aten.index.Tensor
+            else [argument for argument in given if argument.dim()]
+        )
         assert not is_on_gpu or all(map(is_marked, placed)), f"{operation} mixes devices"
         result = operation(*args, **(kwargs or {}))
         for tensor in tensors_in(result) if is_on_gpu else ():

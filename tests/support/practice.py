@@ -25,7 +25,7 @@ models:
     columns:
       - name: household_id
         data_tests:
-          - relationships: {{arguments: {{to: ref('parent_groups'), field: household_id}}}}
+          - relationships: {{arguments: {{to: ref('households'), field: household_id}}}}
       - name: age
         data_tests:
           - accepted_range: {{arguments: {{min_value: 0, max_value: "{{{{ var('oldest', 110) }}}}"}}}}
@@ -80,8 +80,8 @@ def tables(count):
         )
         for member in range(BUSIEST if number == 0 else rng.poisson(3.5 if is_rural else 1.4)):
             age = int(rng.integers(25, 80) if member < 2 else rng.integers(18))
-            own = {"household_id": key, "member_no": member + 1}
-            rows["members"].append(own | {"age": age, "region": region})
+            member_key = {"household_id": key, "member_no": member + 1}
+            rows["members"].append(member_key | {"age": age, "region": region})
             seen, pulse = joined + int(rng.integers(200)) * day, rng.normal(70, 10)
             for _ in range(rng.poisson(3 if age > 50 else 1)):
                 fee, is_open = round(float(rng.lognormal(4 + (age > 50), 0.3)), 2), rng.random() < 0.2
@@ -99,10 +99,10 @@ def tables(count):
                     "total": total,
                     "paid": round(total * float(rng.choice([0, 0.5, 1])), 2),
                 }
-                rows["visits"].append(own | visit)
+                rows["visits"].append(member_key | visit)
                 seen, pulse = seen + int(rng.choice([7, 28])) * day, 70 + 0.85 * (pulse - 70) + rng.normal(0, 5)
     rows["visits"][7] |= {"status": RARE_STATUS}
-    return {name: pa.Table.from_pylist(own) for name, own in rows.items()} | {
+    return {name: pa.Table.from_pylist(table_rows) for name, table_rows in rows.items()} | {
         "doctors": pa.table(
             {
                 "doctor_id": np.arange(1, 601),
@@ -115,11 +115,11 @@ def tables(count):
     }
 
 
-def practice(root, parent_groups=1100):
+def practice(root, households=1100):
     project = Project(root)
     for name in ("dbt_project.yml", "profiles.yml"):
         project.write(name, FILES[name])
-    for name, rows in tables(parent_groups).items():
+    for name, rows in tables(households).items():
         project.write(f"models/{name}.sql", f"select * from '{name}.parquet'\n")
         pq.write_table(rows, project.root / f"{name}.parquet")
     project.write("models/schema.yml", SCHEMA)

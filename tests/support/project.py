@@ -151,7 +151,7 @@ class Project:
         schema = yaml.load(path)
         model = schema["models"][0]
         model["config"]["meta"]["understudy"] = settings or {}
-        model["columns"] += [{"name": name, "config": {"meta": {"understudy": own}}} for name, own in columns.items()]
+        model["columns"] += [{"name": name, "config": {"meta": {"understudy": meta}}} for name, meta in columns.items()]
         yaml.dump(schema, path)
 
     def swap_candidate(self, sql):

@@ -7,16 +7,18 @@ from stdnum import luhn
 AILMENTS = ["gout", "eczema", "migraine"]
 # Ways to spell a person's code.
 CODES = {
-    "prefixed": lambda rng, n: [f"K-{own:06}" for own in rng.choice(10**6, n, replace=False)],
-    "hexadecimal": lambda rng, n: [f"{own:010x}" for own in rng.choice(16**10, n)],
+    "prefixed": lambda rng, n: [f"K-{number:06}" for number in rng.choice(10**6, n, replace=False)],
+    "hexadecimal": lambda rng, n: [f"{number:010x}" for number in rng.choice(16**10, n)],
     "letters": lambda rng, n: ["".join(rng.choice(list("ABCDEFGHJKLMNPQRSTVWXYZ"), 7)) for _ in range(n)],
     "sparse": lambda rng, n: rng.choice(10**7, n, replace=False),
     "sparse as a double": lambda rng, n: rng.choice(10**7, n, replace=False).astype(float),
     "sparse as text": lambda rng, n: rng.choice(10**7, n, replace=False).astype(str),
-    "checked": lambda rng, n: [int(f"{own}{luhn.calc_check_digit(own)}") for own in rng.choice(7 * 10**7, n) + 10**8],
+    "checked": lambda rng, n: [
+        int(f"{number}{luhn.calc_check_digit(number)}") for number in rng.choice(7 * 10**7, n) + 10**8
+    ],
     "serial": lambda rng, n: np.arange(n) + 1,
     "serial from high up": lambda rng, n: np.arange(n) + 4_000_001,
-    "short serial": lambda rng, n: [f"p{own}" for own in range(n)],
+    "short serial": lambda rng, n: [f"p{number}" for number in range(n)],
 }
 
 

@@ -41,7 +41,7 @@ def decision(table, *, keys=(), settings=None, overrides=None, rules=None, linea
         model="people",
         path="models/schema.yml",
         meta={"understudy": settings},
-        column_meta={name: {"understudy": own} for name, own in (overrides or {}).items()},
+        column_meta={name: {"understudy": meta} for name, meta in (overrides or {}).items()},
         columns=rows.columns,
     )
     rules = read_pack(find_policy("gdpr")) if rules is None else rules

@@ -296,5 +296,5 @@ def test_a_narrow_table_gives_its_own_rows_back_hardly_more_than_other_peoples(s
     rng = np.random.default_rng(0)
     seen, unseen = (pd.DataFrame({f"m{j}": rng.integers(n, size=1500) for j, n in enumerate(sizes)}) for _ in range(2))
     made = synthesise(seen, 20_000).to_pandas()
-    members, others = (len(made.merge(own.drop_duplicates())) for own in (seen, unseen))
+    members, others = (len(made.merge(part.drop_duplicates())) for part in (seen, unseen))
     assert members / others < 1.25

@@ -80,9 +80,11 @@ def test_sampling_a_tall_table_keeps_the_leak_and_says_so(monkeypatch):
     monkeypatch.setattr("dbt_understudy.audit.attack_setup.MAX_COMPARISONS", 10**7)
     source = make_source(ledger(0))
     planted = nudged(ledger(0).filter(source.training)[:200], ["m0", "m1"])
-    finding = audit(source, pa.concat_tables([planted, ledger(1, 60_000)]))["no_near_matches", "all_columns"]
-    assert finding.estimate.value == pytest.approx(0.05, abs=0.015)
-    assert "of 60,200 synthetic rows likeliest to be copies" in finding.sampled
+    rows = make_source(pa.concat_tables([planted, ledger(1, 60_000)])).rows
+    audits = (audit_rows(source, rows, None, np.random.default_rng(seed)) for seed in range(3))
+    found = [finding for findings in audits for finding in findings if finding.measure == "all_columns"]
+    assert np.mean([finding.estimate.value for finding in found]) == pytest.approx(0.05, abs=0.015)
+    assert "of 60,200 synthetic rows likeliest to be copies" in found[0].sampled
 
 
 def test_the_unit_is_the_individual_and_the_sides_are_equal():
@@ -137,7 +139,7 @@ def test_inference_is_not_inconclusive_where_even_a_copy_gives_no_value_away():
         for rng in map(np.random.default_rng, (0, 1))
     )
     narrow, wide = audit(make_source(real), other), audit(make_source(ledger(0, 1000)), ledger(1, 1000))
-    assert [own["attack_accuracy_below", "planted_neighbour"].threshold for own in (narrow, wide)] == [None, 0]
+    assert [table["attack_accuracy_below", "planted_neighbour"].threshold for table in (narrow, wide)] == [None, 0]
 
 
 @pytest.mark.parametrize("is_one_fee", [True, False])

@@ -138,8 +138,8 @@ def test_utility_by_four_models_and_its_floor(target, first, floor):
     source, rows = make_source(people(3001)[1:]), fresh(3001)[1:]
     useless = rows.set_column(rows.column_names.index(target), target, rows[target][::-1])
     good, bad = (
-        {f.measure: f for f in audit(source, own, target=target, min_utility=floor) if f.check == "utility_above"}
-        for own in (rows, useless)
+        {f.measure: f for f in audit(source, table, target=target, min_utility=floor) if f.check == "utility_above"}
+        for table in (rows, useless)
     )
     assert list(good) == [f"{first}_regression", "decision_tree", "random_forest", "gradient_boosting", "mean"]
     assert (good["mean"].status, bad["mean"].status) == ("pass", "fail")
@@ -157,7 +157,8 @@ def test_fidelity_allows_for_suppressed_categories_and_reports_the_cost():
     source = make_source({"town": ["big"] * 700 + [f"t{n // 5}" for n in range(300)]})
     findings = audit(source, pa.table({"town": ["big"] * 1000}))
     assert {f.status for f in findings} == {"pass"}
-    assert findings[0].protection_cost == pytest.approx(0.3, abs=0.03) == findings[0].estimate.value
+    [distance] = [finding for finding in findings if finding.measure == "total_variation"]
+    assert distance.protection_cost == pytest.approx(0.3, abs=0.03) == distance.estimate.value
 
 
 def test_private_values_are_counted_and_never_quoted():

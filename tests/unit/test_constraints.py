@@ -35,7 +35,7 @@ def readings(table, *declarations, columns=None, **settings):
         model="people",
         path="schema.yml",
         meta={"understudy": settings},
-        column_meta={name: {"understudy": own} for name, own in (columns or {}).items()},
+        column_meta={name: {"understudy": meta} for name, meta in (columns or {}).items()},
         columns=list(table),
         declarations=tuple(Declaration(name=name, arguments=given) for name, given in declarations),
     )

@@ -34,7 +34,7 @@ def test_asking_for_a_gpu_that_is_not_there_is_refused():
 
 @pytest.mark.parametrize(("trained", "sampled"), [("cuda", "cpu"), ("cpu", "cuda")])
 def test_a_generator_moves_between_devices(cuda, monkeypatch, tmp_path, trained, sampled):
-    monkeypatch.setattr("dbt_understudy.engines.gan.order.SECTION_COLUMNS", 3)
+    monkeypatch.setattr("dbt_understudy.synthesis.sections.SECTION_COLUMNS", 3)
     Synthesizer(seed=0, device=trained).fit(relation(TABLE)).save(tmp_path)
     loaded = Synthesizer.load(tmp_path, seed=0, device=sampled)
     assert relation(loaded.sample(2000)).aggregate("corr(a, b) > 0.9").fetchall() == [(True,)]

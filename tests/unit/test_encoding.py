@@ -134,7 +134,7 @@ def test_a_values_chance_of_appearing_rises_evenly_from_its_bar_to_twice_that(sp
     chances = []
     for held in (9, 10, 15, 20):
         cells = [spelt(n) for n in range(601) for _ in range(held if n % 2 else 20)]
-        chances.append(len({int(own) for own in round_trip({"x": cells}, minimum=10)[1] if int(own) % 2}) / 300)
+        chances.append(len({int(value) for value in round_trip({"x": cells}, minimum=10)[1] if int(value) % 2}) / 300)
     assert chances == [0, pytest.approx(1 / 11, abs=0.06), pytest.approx(6 / 11, abs=0.1), 1]
 
 

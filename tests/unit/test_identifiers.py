@@ -70,7 +70,9 @@ def test_no_code_is_real_however_many_are_drawn(seed):
     rng, count = np.random.default_rng(seed), [1, 50, 5000][seed % 3]
     parts = [["", "", " "], ["", "a", "A", "ab"], ["", "-", "."], *[["", *"012"]] * (1 + seed % 4), ["", "a", "]", "^"]]
     codes = sorted({"".join(map(rng.choice, parts)) for _ in range(300)})
-    made = [code for own in fit_formats(codes, RealCodes.of(pa.array(codes)), 5, rng) for code in own.draw(count, rng)]
+    made = [
+        code for form in fit_formats(codes, RealCodes.of(pa.array(codes)), 5, rng) for code in form.draw(count, rng)
+    ]
     assert len(set(made)) == len(made)
     assert not {code.strip().lower() for code in made} & {code.strip().lower() for code in codes}
 

@@ -65,7 +65,7 @@ def test_grids_dates_places_labels_and_formulas_are_not_people(seed, table):
     rows = getattr(repeats, table)(np.random.default_rng(seed))
     for spelt in (rows, nameless(rows)):
         whose, columns, _ = read(spelt)
-        assert (whose, counted(columns), [name for name, own in columns.items() if own.is_replaced]) == (
+        assert (whose, counted(columns), [name for name, cells in columns.items() if cells.is_replaced]) == (
             None,
             set(),
             [],

@@ -123,7 +123,7 @@ def test_tightening_needs_none_and_names_ignore_case():
         ({"overrides": {"age": {"max_ks": 5}}}, "less than or equal to 1"),
         ({"overrides": {"age": "high"}}, "`name: value` pairs"),
         ({"settings": {"rows": 0}}, "`rows` is not valid"),
-        ({"settings": {"engine": "copula"}}, "'gan'"),
+        ({"settings": {"engine": "copula"}}, "Choose from: gan"),
     ],
 )
 def test_bad_settings(options, message):

@@ -62,7 +62,9 @@ def test_a_person_with_many_rows_counts_for_no_more_than_the_cap(looks):
     private(pa.table(table), rows_each=3, individual="person_id")
     counts = looks["counts"]
     looks.update(answers=counts, counts=[])
-    private(pa.table({name: own + own[-1:] * 900 for name, own in table.items()}), rows_each=3, individual="person_id")
+    private(
+        pa.table({name: cells + cells[-1:] * 900 for name, cells in table.items()}), rows_each=3, individual="person_id"
+    )
     assert max(np.abs(a - b).sum() for a, b in zip(counts, looks["counts"], strict=True)) == 2
 
 
@@ -134,7 +136,7 @@ def test_too_many_columns_and_an_overdrawn_share_are_refused():
 
 def test_an_argument_outranks_the_schema_even_where_it_is_the_default():
     schema = {"meta": {"understudy": {"delta": 1e-3}}}
-    assert [private(pa.table(BASE), schema=schema, **own).privacy.delta for own in ({"delta": 1e-6}, {})] == [
+    assert [private(pa.table(BASE), schema=schema, **given).privacy.delta for given in ({"delta": 1e-6}, {})] == [
         1e-6,
         1e-3,
     ]

@@ -17,7 +17,9 @@ TABLES = {
 def test_keys_come_from_names_and_values_and_never_from_small_numbers_alone():
     connection = connect()
     found = propose({name: connection.sql(sql) for name, sql in TABLES.items()})
-    references = {(r.child, *r.columns, r.parent, *r.parent_columns) for own in found.values() for r in own.references}
+    references = {
+        (r.child, *r.columns, r.parent, *r.parent_columns) for proposal in found.values() for r in proposal.references
+    }
     assert references == {
         ("lines", "order_id", "orders", "id"),
         ("orders", "customerId", "customers", "id"),

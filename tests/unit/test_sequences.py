@@ -59,7 +59,7 @@ def test_the_audit_sees_broken_sequences_and_an_extreme_individual():
         rows.set_column(
             0,
             "customer_id",
-            pa.array(["busy"] * 50 + [f"{n}" if n % 4 == 0 else own for n, own in enumerate(owners[50:])]),
+            pa.array(["busy"] * 50 + [f"{n}" if n % 4 == 0 else owner for n, owner in enumerate(owners[50:])]),
         ),
     )
     assert {"step_lost", "gap_ks", "extreme_counts", "children_ks"} <= found

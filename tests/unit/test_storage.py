@@ -32,7 +32,7 @@ def test_a_loaded_generator_gives_the_same_rows(fitted, saved):
 
 def test_it_is_versioned_json_and_safetensors(saved):
     index, weights = sorted(saved.iterdir())
-    assert json.loads(index.read_text())["format"] == 3
+    assert json.loads(index.read_text())["format"] == 4
     assert safetensors.numpy.load_file(weights)
 
 
@@ -46,7 +46,7 @@ def test_saving_again_replaces_the_generator_and_nothing_else(saved):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda folder: edit(folder, format=4), "has format 4.*Upgrade"),
+        (lambda folder: edit(folder, format=5), "has format 5.*Upgrade"),
         (lambda folder: edit(folder, spec={}), "generator.json is damaged"),
         (lambda folder: edit(folder, weights_sha256="../../x"), "generator.json is damaged"),
         (lambda folder: (folder / "generator.json").write_text("{"), "generator.json is damaged"),

@@ -40,7 +40,7 @@ def test_a_generator_still_draws_its_rows(engine, kept):
 
 @pytest.mark.parametrize("mart", ["synthetic_people", "synthetic_panel"])
 def test_a_release_still_verifies_against_its_receipt_and_revocations(mart):
-    outcomes = {own.name: own.status for own in verify(STORED / "release" / mart, Requirements())}
+    outcomes = {outcome.name: outcome.status for outcome in verify(STORED / "release" / mart, Requirements())}
     assert {name for name, status in outcomes.items() if status != "pass"} == {"database", "signature"}
 
 
@@ -56,7 +56,7 @@ def test_the_ledger_the_history_and_the_last_audit_still_open(layout):
 def test_the_seed_a_thin_model_and_a_pack_still_open():
     project = STORED / "project"
     columns = map(parse_row, read_seed_file(project / "seeds/understudy/column_sensitivities.csv"))
-    assert [own.treatment for own in columns if own.model == "people"] == ["fake_code", *["synthesise"] * 3]
+    assert [column.treatment for column in columns if column.model == "people"] == ["fake_code", *["synthesise"] * 3]
     spec = read_yaml(project / "models/understudy/people/people.yml")["models"][0]
     assert Synced.model_validate(spec["config"]["meta"]["synced"]).treatments["age"][0].argument == 90
     assert len(read_pack(project / "policy_rules/hipaa.yml")) == 25

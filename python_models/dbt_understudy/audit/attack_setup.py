@@ -174,8 +174,8 @@ def cells(points: Points) -> Points:
 
 def surprise(line: Points) -> Floats:
     """How unusual each point's cell is in its column, in nats."""
-    own = cells(line)
-    return np.asarray(-np.log(np.bincount(own)[own] / len(own)))
+    binned = cells(line)
+    return np.asarray(-np.log(np.bincount(binned)[binned] / len(binned)))
 
 
 def _likeliest_copies(targets: Points, synthetic: Points, rng: np.random.Generator) -> Ints:
@@ -185,16 +185,17 @@ def _likeliest_copies(targets: Points, synthetic: Points, rng: np.random.Generat
     """
     lines = rng.permutation(len(targets))[:HASHED_COLUMNS]
     salts = rng.integers(2**63, size=(len(lines), 1), dtype=np.uint64)
-    theirs, own = (
+    target_cells, synthetic_cells = (
         np.stack([np.where(p[j] <= FAR, p[j] // (FAR // 10), p[j]) for j in lines]) for p in (targets, synthetic)
     )
-    their_keys, own_keys = (
-        sum(line.astype(np.uint64) * salt for line, salt in zip(p, salts, strict=True)) for p in (theirs, own)
+    target_keys, synthetic_keys = (
+        sum(line.astype(np.uint64) * salt for line, salt in zip(p, salts, strict=True))
+        for p in (target_cells, synthetic_cells)
     )
     crowd = np.full(synthetic.shape[1], np.inf)
-    for their_line, own_line, salt in zip(theirs, own, salts, strict=True):
-        wanted = np.unique(their_keys - their_line.astype(np.uint64) * salt)
-        keys = own_keys - own_line.astype(np.uint64) * salt
+    for target_line, synthetic_line, salt in zip(target_cells, synthetic_cells, salts, strict=True):
+        wanted = np.unique(target_keys - target_line.astype(np.uint64) * salt)
+        keys = synthetic_keys - synthetic_line.astype(np.uint64) * salt
         place = np.searchsorted(wanted, keys) % len(wanted)
         found = wanted[place] == keys
         crowd[found] = np.minimum(crowd[found], np.bincount(place[found])[place[found]])

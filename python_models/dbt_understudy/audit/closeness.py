@@ -42,8 +42,8 @@ def closeness(columns: Sequence[Compared], source: Source, context: AuditContext
                 fix=f"Coarsen or drop those columns, or {context.loosen('max_t')}",
                 baseline=control.value,
                 protection_cost=cost,
-                sampled=f"classes of {column.policy.min_individuals} or more values; by {class_names(synthetic[0])}, those hold "
-                f"{coverage:.0%} of all values",
+                sampled=f"classes of {column.policy.min_individuals} or more values; by {class_names(synthetic[0])}, "
+                f"those hold {coverage:.0%} of all values",
             )
         )
     return findings, changed

@@ -43,18 +43,20 @@ class Compared:
         bins[:on_axis] = 1 + quantile_bins(self.counts[:on_axis], numbers)
         commonest = on_axis + np.argsort(-self.counts[on_axis:], kind="stable")[:labels]
         common = commonest[~self.is_rare[commonest]]
-        bins[common] = 1 + numbers * bool(on_axis) + np.arange(len(common))
+        bins[common] = 1 + (numbers if on_axis else 0) + np.arange(len(common))
         return bins
 
 
 def compare(source: Source, synthetic: pa.Table, policy: ColumnPolicy) -> Compared:
     both = pa.chunked_array(source.rows[policy.column].chunks + synthetic[policy.column].chunks, pa.string())
     values = index_values(both, policy.scale_type)
-    real, made = np.split(values.codes, [len(source.rows)])
+    real, synthetic_codes = np.split(values.codes, [len(source.rows)])
     training, person = real[source.training], source.holders_of(policy)[:, source.training]
     minimum = policy.min_individuals
-    is_shown = bool((made != values.null).any()) or can_be_shown(
+    is_shown = bool((synthetic_codes != values.null).any()) or can_be_shown(
         training, person, on_axis=len(values.axis), null=values.null, minimum=minimum
     )
     counts, held = np.bincount(training, minlength=values.null + 1), holders(training, person, values.null + 1)
-    return Compared(policy, real, made, values.axis, values.null, counts, held < SURELY_SHOWN * minimum, is_shown)
+    return Compared(
+        policy, real, synthetic_codes, values.axis, values.null, counts, held < SURELY_SHOWN * minimum, is_shown
+    )

@@ -10,7 +10,7 @@ FALSE_ALARM_RATE = 0.01
 
 @dataclass(frozen=True)
 class AuditContext:
-    """What all of one audit's checks share. `is_ours` is false for another tool's rows, which have no `meta` to edit."""
+    """`is_ours` is false for another tool's rows, which have no `meta` to edit."""
 
     # The most findings that can fail by chance: on the whole table, and on all its columns.
     table_findings: int

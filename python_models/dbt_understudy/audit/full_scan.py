@@ -93,18 +93,16 @@ class FullScan:
                 reached = _stacked(rows, [f"if({_reaches(*extreme)}, 1, null)" for extreme in doubtful], holder)
                 held = dict(reached.aggregate("place, count(distinct holder)", "place").fetchall())
                 doubtful = [one for place, one in enumerate(doubtful) if held.get(place, 0) < one[0].min_individuals]
-        found = Counter[str]()
-        for column, end, _ in doubtful:
-            found[column.column] += self._cells_past_the_common(column, end, holder)
-        return found
+        rare = dict.fromkeys(column for column, _, _ in doubtful)
+        return Counter({column.column: self._cells_past_the_common(column, holder) for column in rare})
 
-    def _cells_past_the_common(self, column: ColumnPolicy, end: str, holder: str) -> int:
-        furthest = self.real.aggregate(f"{end}({_number(column)}) as x", holder).filter("x is not null")
-        last = furthest.order("x" if end == "min" else "x desc").limit(1, offset=column.min_individuals - 1)
-        shown = self.candidate.project(f"{_number(column)} as x").filter("x is not null")
-        for (text,) in last.project("x::varchar").fetchall():
-            shown = shown.filter(f"x {'<' if end == 'min' else '>'} cast({literal(text)} as {column.data_type})")
-        return len(shown)
+    def _cells_past_the_common(self, column: ColumnPolicy, holder: str) -> int:
+        numbers = common = self.candidate.project(f"{_number(column)} as x").filter("x is not null")
+        for end, order, within in (("min", "x", ">="), ("max", "x desc", "<=")):
+            furthest = self.real.aggregate(f"{end}({_number(column)}) as x", holder).filter("x is not null")
+            last = furthest.order(order).limit(1, offset=column.min_individuals - 1).project("x::varchar").fetchall()
+            common = common.filter(f"x {within} cast({literal(last[0][0])} as {column.data_type})" if last else "false")
+        return len(numbers) - len(common)
 
 
 def _has_infinities(column: ColumnPolicy) -> bool:

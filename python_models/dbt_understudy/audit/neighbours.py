@@ -45,8 +45,8 @@ def _search_chunk(targets: Points, synthetic: Points, first_half: Mask) -> tuple
     shape, rows = (targets.shape[1], synthetic.shape[1]), synthetic.shape[1]
     halves = np.zeros((2, *shape), dtype=np.int16 if FAR * (len(targets) + 1) < 2**15 else np.int32)
     gap, widest, far = (np.full(shape, value, dtype=np.int16) for value in (0, 0, FAR))
-    for own, theirs, half in zip(targets, synthetic, first_half.tolist(), strict=True):
-        np.abs(np.subtract(own[:, None], theirs, out=gap), out=gap)
+    for target_line, synthetic_line, half in zip(targets, synthetic, first_half.tolist(), strict=True):
+        np.abs(np.subtract(target_line[:, None], synthetic_line, out=gap), out=gap)
         halves[int(half)] += np.minimum(gap, far, out=gap)
         np.maximum(widest, gap, out=widest)
     total = halves[0] + halves[1]

@@ -59,14 +59,16 @@ def parent_groups(
         fair = counts[0][sides[1]], counts[1]
         found.append(ParentGroups("the individuals", True, (name,), real, synthetic, *sides, *counts, fair, []))
     for parent in (parent for parent in source.parents if parent.reference.kind != "lookup"):
-        theirs, real = parent.real, np.where(kept, parent.row, -1)
+        parent_rows, real = parent.real, np.where(kept, parent.row, -1)
         synthetic = match(parent.reference, types_of(source.columns), candidate, parent.synthetic)
-        modelled = [column for column in theirs.columns if column.treatment == "synthesise"]
+        modelled = [column for column in parent_rows.columns if column.treatment == "synthesise"]
         picked = sorted(rng.permutation(len(modelled))[:MAX_PARENT_COLUMNS].tolist())
-        columns = [own for j in picked if (own := compare(theirs, parent.synthetic, modelled[j])).is_shown]
-        mixed = closeness(columns, theirs, context)[1]
+        columns = [
+            compared for j in picked if (compared := compare(parent_rows, parent.synthetic, modelled[j])).is_shown
+        ]
+        mixed = closeness(columns, parent_rows, context)[1]
         real_counts = (
-            np.bincount(real[real >= 0], minlength=len(theirs.rows)) if parent.totals is None else parent.totals
+            np.bincount(real[real >= 0], minlength=len(parent_rows.rows)) if parent.totals is None else parent.totals
         )
         synthetic_counts = parent.synthetic_totals
         if synthetic_counts is None:
@@ -81,12 +83,12 @@ def parent_groups(
                 parent.reference.columns,
                 real,
                 synthetic,
-                theirs.person,
-                theirs.training,
-                theirs.holdout,
+                parent_rows.person,
+                parent_rows.training,
+                parent_rows.holdout,
                 real_counts,
                 synthetic_counts,
-                (real_counts[theirs.training & theirs.is_fair], synthetic_fair),
+                (real_counts[parent_rows.training & parent_rows.is_fair], synthetic_fair),
                 [column for column in columns if column.name not in mixed],
             )
         )

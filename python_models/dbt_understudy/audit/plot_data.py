@@ -38,10 +38,10 @@ def gather_plot_data(
     sample = rows[first_rows(source.person[rows])]
     drawn = rng.permutation(len(candidate))[:MAX_ROWS]
     has_pairs = len(columns) > 1 and min(len(sample), len(drawn)) > 2
-    members, unseen = (len(np.unique(source.person[part])) for part in (source.training, source.holdout))
+    members, held_out = (len(np.unique(source.person[part])) for part in (source.training, source.holdout))
     return PlotData(
         members=members,
-        held_out=unseen,
+        held_out=held_out,
         null_columns=tuple(c.column for c in source.columns if candidate[c.column].null_count == len(candidate)),
         distributions=tuple(
             _distribution(c, candidate[c.name], rows, coarsest(source.holders_of(c.policy)[:, rows])) for c in columns
@@ -114,9 +114,11 @@ def _curve(column: Compared, numbers: Ints, real: Ints, person: Ints) -> list[tu
 
 def _pairs(columns: Sequence[Compared], sample: Ints, drawn: Ints) -> Pairs:
     bins = [column.bins(PAIR_BINS, PAIR_BINS) for column in columns]
-    real = [own[column.real[sample]] for own, column in zip(bins, columns, strict=True)]
-    made = [own[column.synthetic[drawn]] for own, column in zip(bins, columns, strict=True)]
-    return Pairs(columns=[column.name for column in columns], real=_associations(real), synthetic=_associations(made))
+    real = [bin_of[column.real[sample]] for bin_of, column in zip(bins, columns, strict=True)]
+    synthetic = [bin_of[column.synthetic[drawn]] for bin_of, column in zip(bins, columns, strict=True)]
+    return Pairs(
+        columns=[column.name for column in columns], real=_associations(real), synthetic=_associations(synthetic)
+    )
 
 
 def _associations(columns: Sequence[Ints]) -> list[list[float]]:
@@ -143,7 +145,9 @@ def _overlay(columns: Sequence[Compared], sample: Ints, drawn: Ints) -> Overlay:
     table -= table[: len(drawn)].mean(0)
     points = table @ np.linalg.eigh(table[: len(drawn)].T @ table[: len(drawn)])[1][:, :-3:-1]
     low, high = np.quantile(points[: len(drawn)], [0.002, 0.998], axis=0)
-    made, real = np.split(np.clip(0.03 + 0.94 * (points - low) / np.maximum(high - low, 1e-9), 0, 0.999), [len(drawn)])
+    synthetic, real = np.split(
+        np.clip(0.03 + 0.94 * (points - low) / np.maximum(high - low, 1e-9), 0, 0.999), [len(drawn)]
+    )
     counts = np.bincount((real * GRID).astype(int) @ [GRID, 1], minlength=GRID * GRID)
     minimum = max(column.policy.min_individuals for column in columns)
     return Overlay(
@@ -152,7 +156,7 @@ def _overlay(columns: Sequence[Compared], sample: Ints, drawn: Ints) -> Overlay:
             (*divmod(cell, GRID), round(counts[cell] / counts.max(), 1))
             for cell in np.flatnonzero(counts >= minimum).tolist()
         ],
-        synthetic=made[:DOTS].round(3).tolist(),
+        synthetic=synthetic[:DOTS].round(3).tolist(),
         real=real[:DOTS].round(3).tolist(),
     )
 

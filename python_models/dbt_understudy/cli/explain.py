@@ -59,7 +59,7 @@ def _seed(folders: Folders, name: str, fields: Sequence[str]) -> list[Row]:
 
 def _is_synced(folders: Folders, model: str, policy: str) -> bool:
     nodes = read_yaml(folders.models / model / f"{model}.yml").get("models", [])
-    return any(node["config"].get("meta", {}).get("synced", {}).get("policy") == policy for node in nodes)
+    return any(node.get("config", {}).get("meta", {}).get("synced", {}).get("policy") == policy for node in nodes)
 
 
 def _verdict(last: LastAudit | None, columns: Sequence[ColumnPolicy], policy: str) -> str:
@@ -106,8 +106,10 @@ def _treatment(column: ColumnPolicy) -> str:
         return f"replaced ({column.treatment}); the generator never sees its values"
     if column.treatment == "withhold":
         return f"{column.treated or 'withheld'}: always NULL"
-    first = f"{column.treated}; then " * bool(column.treated)
-    holders = f"{column.min_individuals} individuals" + f", or groups by {column.counted_by}," * bool(column.counted_by)
+    first = f"{column.treated}; then " if column.treated else ""
+    holders = f"{column.min_individuals} individuals"
+    if column.counted_by:
+        holders += f", or groups by {column.counted_by},"
     return f"{first}synthesised, without values or extremes that fewer than {holders} hold"
 
 

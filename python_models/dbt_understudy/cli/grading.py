@@ -76,10 +76,12 @@ def as_report(findings: Sequence[Finding], tables: Aligned) -> str:
     """Each check's outcome, with the findings that block it or, if none does, those on the whole table."""
     lines = []
     for check in dict.fromkeys(finding.check for finding in findings):
-        own = [finding for finding in findings if finding.check == check]
-        blocking = sorted((f for f in own if f.status != "pass"), key=lambda f: f.column is not None)
-        shown = blocking or [f for f in own if f.column is None and not f.measure.startswith("planted")]
-        lines.append(f"{verdict(own):<13} {check} ({len(own) - len(blocking):,} of {len(own):,} findings pass)")
+        of_check = [finding for finding in findings if finding.check == check]
+        blocking = sorted((f for f in of_check if f.status != "pass"), key=lambda f: f.column is not None)
+        shown = blocking or [f for f in of_check if f.column is None and not f.measure.startswith("planted")]
+        lines.append(
+            f"{verdict(of_check):<13} {check} ({len(of_check) - len(blocking):,} of {len(of_check):,} findings pass)"
+        )
         lines += [f"    {finding.message}" for finding in shown[:SHOWN_PER_CHECK]]
         if len(blocking) > SHOWN_PER_CHECK:
             lines.append(f"    and {len(blocking) - SHOWN_PER_CHECK:,} more")

@@ -37,11 +37,11 @@ def status(directory: Path, *, as_json: bool) -> str:
     }
     if as_json:
         return json.dumps({"policy_hash": policy, "marts": list(map(asdict, found)), "spent": spent}, indent=1)
-    width = max((len(own.mart) for own in found), default=0)
-    lines = [f"{own.mart:<{width}}  {own.state:<10}  {own.detail}" for own in found]
+    width = max((len(mart.mart) for mart in found), default=0)
+    lines = [f"{mart.mart:<{width}}  {mart.state:<10}  {mart.detail}" for mart in found]
     lines += [
-        f"Spent on {people or 'the default population'}: epsilon {own['epsilon']:g}, delta {own['delta']:g}"
-        for people, own in spent.items()
+        f"Spent on {people or 'the default population'}: epsilon {total['epsilon']:g}, delta {total['delta']:g}"
+        for people, total in spent.items()
     ]
     return "\n".join([*(lines or ["No model is marked and synced."]), f"Policy hash: {policy}"])
 
@@ -72,17 +72,17 @@ def _status(folders: Folders, model: str, columns: Sequence[ColumnPolicy], polic
                 "blocked",
                 None,
                 None,
-                f"Nothing is released. {_failure(last)}{report * (last.outcome == 'blocked')}",
+                f"Nothing is released. {_failure(last)}{report if last.outcome == 'blocked' else ''}",
             )
         return Status(mart, "unreleased", None, None, "Run `dbt build` in a target that exports.")
 
-    own = f"Release {live.release} of {live.released_at:%Y-%m-%d %H:%M} UTC"
+    released = f"Release {live.release} of {live.released_at:%Y-%m-%d %H:%M} UTC"
     facts = live.release, live.released_at.isoformat()
     if last.outcome == "blocked":
-        return Status(mart, "blocked", *facts, f"{own} is kept, and is stale. {_failure(last)}{report}")
+        return Status(mart, "blocked", *facts, f"{released} is kept, and is stale. {_failure(last)}{report}")
     if reason := _why_stale(folders, live, last, columns, policy):
-        return Status(mart, "stale", *facts, f"{own}. {reason}")
-    return Status(mart, "current", *facts, f"{own}. {last.reason}".strip())
+        return Status(mart, "stale", *facts, f"{released}. {reason}")
+    return Status(mart, "current", *facts, f"{released}. {last.reason}".strip())
 
 
 def _why_stale(folders: Folders, live: Entry, last: Entry, columns: Sequence[ColumnPolicy], policy: str) -> str:

@@ -80,8 +80,8 @@ def parse_strata(settings: ModelSettings, columns: Sequence[ColumnPolicy], shown
                 f'{place}: "{column.column}" holds amounts, or over {MAX_CLASSES} classes. Give each condition its '
                 'share, as in {"age >= 65": 0.5}.'
             )
-        own = Stratum(tuple(term for term in where if term.column == column.column), place=place)
-        labels = labels.filter(own.holds(pa.table({column.column: labels})))
+        narrowed = Stratum(tuple(term for term in where if term.column == column.column), place=place)
+        labels = labels.filter(narrowed.holds(pa.table({column.column: labels})))
         if not len(labels):
             raise UnderstudyError(f'{place}: "{column.column}" has no class to show. Choose another column.')
         terms = [Term(column.column, f"x = {literal(label)}") for label in labels.to_pylist()]
@@ -109,10 +109,10 @@ def apportion(strata: Sequence[Stratum], rows: int) -> Ints:
 def resembling(strata: Sequence[Stratum], rows: pa.Table, rng: np.random.Generator) -> Mask:
     """As many of the real rows as can be had in the strata's shares."""
     members = [rng.permutation(np.flatnonzero(stratum.holds(rows))) for stratum in strata]
-    total = min(len(own) / stratum.share for own, stratum in zip(members, strata, strict=True))
+    total = min(len(places) / stratum.share for places, stratum in zip(members, strata, strict=True))
     chosen = np.zeros(len(rows), dtype=bool)
-    for own, stratum in zip(members, strata, strict=True):
-        chosen[own[: round(total * stratum.share)]] = True
+    for places, stratum in zip(members, strata, strict=True):
+        chosen[places[: round(total * stratum.share)]] = True
     return chosen
 
 

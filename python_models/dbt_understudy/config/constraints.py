@@ -63,9 +63,9 @@ def read_constraints(config: ModelConfig, columns: Sequence[ColumnPolicy]) -> li
         (f"`checks`, item {n}", sql, sql, None) for n, sql in enumerate(config.settings.checks, start=1)
     ]
     written += [
-        (f'the `expression` of "{name}"', own.expression, _equality(by_name[name], own.expression), name)
-        for name, own in config.columns.items()
-        if own.expression
+        (f'the `expression` of "{name}"', settings.expression, _equality(by_name[name], settings.expression), name)
+        for name, settings in config.columns.items()
+        if settings.expression
     ]
     refuse([f"{config.place}: {what} {why}" for what, text, sql, _ in written if (why := _fault(text, sql, by_name))])
     for what, text, sql, target in written:
@@ -126,7 +126,7 @@ def _reading(
     tree = read_expression(sql)
     if tree is None or _fault(sql, sql, by_name):
         return Reading(declaration, None, f"{name} is not kept, since it is not a rule on one row's columns")
-    used = [by_name[find_column(own, by_name) or ""] for own in names_in(tree)]
+    used = [by_name[find_column(identifier, by_name) or ""] for identifier in names_in(tree)]
     columns = tuple(dict.fromkeys(column.column for column in used))
     name += f" on {', '.join(map(quote, columns))}" if declaration else ""
     nodes = tree.find_all(exp.Column)
@@ -166,10 +166,10 @@ def _fault(text: str, sql: str, by_name: Mapping[str, ColumnPolicy]) -> str:
 
 
 def _equality(column: ColumnPolicy, expression: str) -> str:
-    own, value = quote(column.column), f"cast({enclosed(expression)} as {column.data_type})"
-    same = f"{own} is not distinct from {value}"
+    name, value = quote(column.column), f"cast({enclosed(expression)} as {column.data_type})"
+    same = f"{name} is not distinct from {value}"
     if column.data_type in ("FLOAT", "DOUBLE"):
-        return f"{same} or (abs({own} - {value}) <= 1e-6 * greatest(abs({own}), 1)) is true"
+        return f"{same} or (abs({name} - {value}) <= 1e-6 * greatest(abs({name}), 1)) is true"
     return same
 
 

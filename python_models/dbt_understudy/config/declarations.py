@@ -44,7 +44,9 @@ def read_declarations(
         for test in tests
         if test["name"] in KNOWN_TESTS
     ]
-    on_columns = [{**own, "columns": [name]} for name in sorted(column_constraints) for own in column_constraints[name]]
+    on_columns = [
+        {**declared, "columns": [name]} for name in sorted(column_constraints) for declared in column_constraints[name]
+    ]
     for constraint in [*on_columns, *constraints]:
         arguments = {name: constraint.get(name) or None for name in ("columns", "expression", "to", "to_columns")}
         found.append(Declaration(name=constraint["type"], arguments=arguments, is_test=False))

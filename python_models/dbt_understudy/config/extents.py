@@ -31,13 +31,13 @@ def read_extents(
 ) -> dict[str, Extent]:
     extents = {}
     for column in columns:
-        own = config.columns.get(column.column, ColumnSettings())
+        settings = config.columns.get(column.column, ColumnSettings())
         rules = [rule for rule in constraints if column.column in rule.columns]
         place = f"{config.place}.{column.column}"
-        if own.completeness not in (None, 1) and any(rule.kind == "not_null" for rule in rules):
+        if settings.completeness not in (None, 1) and any(rule.kind == "not_null" for rule in rules):
             raise UnderstudyError(f"{place}: it is `not_null`, so its `completeness` must be 1. Remove one of the two.")
         try:
-            extents[column.column] = _extent(column, own, rules, place)
+            extents[column.column] = _extent(column, settings, rules, place)
         except duckdb.Error:
             raise UnderstudyError(
                 f"{place}: a declared end or value is not a {column.data_type}. Correct it."
@@ -52,9 +52,9 @@ def missing_metadata(
     derived = {rule.formula[0] for rule in constraints if rule.formula and rule.is_expression}
     lacking: dict[str, list[str]] = {}
     for column in columns:
-        own = extents[column.column]
+        extent = extents[column.column]
         is_needed = column.treatment == "synthesise" and not column.references and column.column not in derived
-        if is_needed and own.completeness and not own.values and (own.low is None or own.high is None):
+        if is_needed and extent.completeness and not extent.values and (extent.low is None or extent.high is None):
             what = (
                 "`range: [low, high]` or `values` in `meta.understudy`, or an `accepted_range` test with both ends"
                 if is_ordered(column.data_type)
@@ -64,18 +64,18 @@ def missing_metadata(
     return [f"{place}: for each of {', '.join(names)}, declare {what}." for what, names in lacking.items()]
 
 
-def _extent(column: ColumnPolicy, own: ColumnSettings, rules: Sequence[Constraint], place: str) -> Extent:
+def _extent(column: ColumnPolicy, settings: ColumnSettings, rules: Sequence[Constraint], place: str) -> Extent:
     stated = [part for rule in rules for part in _statements(rule.sql, column.column)]
-    if own.range and not is_ordered(column.data_type):
+    if settings.range and not is_ordered(column.data_type):
         raise UnderstudyError(f"{place}: a {column.data_type} has no `range`. List its `values` instead.")
-    stated += [(end, [literal(str(value))]) for end, value in zip(("low", "high"), own.range or (), strict=False)]
+    stated += [(end, [literal(str(value))]) for end, value in zip(("low", "high"), settings.range or (), strict=False)]
     lows, highs = (
         to_axis(_cells([sql[0] for kind, sql in stated if kind == end], column), column.data_type).tolist()
         if is_ordered(column.data_type)
         else []
         for end in ("low", "high")
     )
-    weights = own.values if isinstance(own.values, dict) else dict.fromkeys(own.values or (), 1.0)
+    weights = settings.values if isinstance(settings.values, dict) else dict.fromkeys(settings.values or (), 1.0)
     weights.pop(None, None)
     values = (
         dict(zip(_cells([literal(str(v)) for v in weights], column).to_pylist(), weights.values(), strict=True)) or None
@@ -86,7 +86,7 @@ def _extent(column: ColumnPolicy, own: ColumnSettings, rules: Sequence[Constrain
         values = {"false": 1.0, "true": 1.0}
     if values == {} or (lows and highs and max(lows) > min(highs)):
         raise UnderstudyError(f"{place}: no value meets all that is declared for it. Correct its range or values.")
-    completeness = 1 if own.completeness is None else own.completeness
+    completeness = 1 if settings.completeness is None else settings.completeness
     return Extent(low=max(lows, default=None), high=min(highs, default=None), values=values, completeness=completeness)
 
 

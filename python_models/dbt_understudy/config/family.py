@@ -29,15 +29,17 @@ class Family(Record):
         return next((reference for reference in self.parents(model) if reference.kind == "owner"), None)
 
     def children(self, model: str) -> list[Reference]:
-        return [own for own in self.references if own.parent == model and own.kind != "lookup"]
+        return [reference for reference in self.references if reference.parent == model and reference.kind != "lookup"]
 
     def is_joined(self, model: str) -> bool:
         """Whether it has a private parent, or a child."""
-        return any(own.kind != "lookup" and model in (own.child, own.parent) for own in self.references)
+        return any(
+            reference.kind != "lookup" and model in (reference.child, reference.parent) for reference in self.references
+        )
 
     def is_held(self, model: str) -> bool:
         """Whether some table's rows pick among all of its rows, which are therefore held in memory."""
-        return any(model in self.line(own.parent) for own in self.references if own.kind != "owner")
+        return any(model in self.line(reference.parent) for reference in self.references if reference.kind != "owner")
 
     def line(self, model: str) -> list[str]:
         """The model, its owner, and so on up."""

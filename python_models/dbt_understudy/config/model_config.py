@@ -25,12 +25,12 @@ class ModelConfig(Record):
 
     def digest(self) -> str:
         """Covers the settings that shape the seed, and so need a sync when they change."""
-        own = {name: column.model_dump() for name, column in self.columns.items()}
+        by_column = {name: column.model_dump() for name, column in self.columns.items()}
         shaping = self.settings.model_dump(include={"individual", "checks", "public", "reason", "engine"})
         return digest(
             [
                 shaping,
-                own,
+                by_column,
                 self.upstream,
                 [declaration.identity for declaration in self.declarations],
             ]
@@ -49,15 +49,15 @@ def parse_columns(
 ) -> tuple[dict[str, ColumnSettings], list[str]]:
     """Each column's settings, under the table's spelling of its name, and every problem with them."""
     settings, problems = {}, []
-    for name, own in column_meta.items():
+    for name, meta in column_meta.items():
         try:
-            if not is_marked(own, f"{place}.{name}"):
+            if not is_marked(meta, f"{place}.{name}"):
                 continue
             if (column := find_column(name, columns)) is None:
                 raise UnderstudyError(
                     f'{place}: "{name}" has settings but is not a column. {did_you_mean(name, columns)}'
                 )
-            settings[column] = parse(ColumnSettings, settings_in(own), f"{place}.{name}")
+            settings[column] = parse(ColumnSettings, settings_in(meta), f"{place}.{name}")
         except UnderstudyError as problem:
             problems.append(str(problem))
     return settings, problems

@@ -3,6 +3,7 @@
 import json
 
 from dbt_understudy.config.people import Group
+from dbt_understudy.errors import listed
 
 _ON_THE_MODEL = "    config:\n      meta:\n        understudy: {{{}}}"
 _ON_THE_COLUMN = (
@@ -11,7 +12,7 @@ _ON_THE_COLUMN = (
 
 
 def in_words(found: Group) -> str:
-    names = ", ".join(f'"{name}"' for name in found.key[:6]) + ", ..." * (len(found.key) > 6)
+    names = listed([f'"{name}"' for name in found.key], 6)
     return f"the repeated values of {names}" if found.is_block else names
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import duckdb
 
 from dbt_understudy.config.declarations import Declaration, read_declarations
-from dbt_understudy.errors import refuse
+from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.tabular.sql import published_type, scratch
 
 
@@ -18,12 +18,12 @@ def declared_types(place: str, written: Mapping[str, str | None]) -> dict[str, s
             types[name.removeprefix('"').removesuffix('"')] = published_type(str(scratch().sqltype(data_type or "")))
         except duckdb.Error:
             lacking.append(f'"{name}"')
-    problems = [f"{place}: for each of {', '.join(lacking)}, declare a `data_type` that DuckDB knows."] * bool(lacking)
-    refuse(
-        problems
-        if written
-        else [f"{place}: its engine reads no rows, so it needs `columns`, each with a `data_type`. List them."]
-    )
+    if not written:
+        raise UnderstudyError(
+            f"{place}: its engine reads no rows, so it needs `columns`, each with a `data_type`. List them."
+        )
+    if lacking:
+        raise UnderstudyError(f"{place}: for each of {', '.join(lacking)}, declare a `data_type` that DuckDB knows.")
     return types
 
 
@@ -33,7 +33,10 @@ def meta_of(owner: Mapping[str, Any]) -> dict[str, Any]:
 
 def declarations_of(model: Mapping[str, Any]) -> tuple[Declaration, ...]:
     columns = model.get("columns", [])
-    tests = [*_tests(model, {}), *(test for own in columns for test in _tests(own, {"column_name": own["name"]}))]
+    tests = [
+        *_tests(model, {}),
+        *(test for column in columns for test in _tests(column, {"column_name": column["name"]})),
+    ]
     return read_declarations(
         tests, model.get("constraints", []), {c["name"]: c.get("constraints", []) for c in columns}
     )

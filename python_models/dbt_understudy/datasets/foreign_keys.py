@@ -20,17 +20,17 @@ def qualified(model: str, column: str) -> str:
 def parent_keys(reference: Reference, types: Mapping[str, str], parents: pa.Table) -> list[pa.ChunkedArray]:
     """Each parent's key, spelt as the child's types spell it."""
     keys = []
-    for own, theirs in zip(reference.columns, reference.parent_columns, strict=True):
-        text = parents[qualified(reference.parent, theirs)]
-        is_plain = types[own] == "VARCHAR" or types[own].endswith("ZONE")
-        keys.append(text if is_plain else evaluate(f"try_cast(x as {types[own]})::varchar", text))
+    for foreign_key, parent_key in zip(reference.columns, reference.parent_columns, strict=True):
+        text = parents[qualified(reference.parent, parent_key)]
+        is_plain = types[foreign_key] == "VARCHAR" or types[foreign_key].endswith("ZONE")
+        keys.append(text if is_plain else evaluate(f"try_cast(x as {types[foreign_key]})::varchar", text))
     return keys
 
 
 def match(reference: Reference, types: Mapping[str, str], rows: pa.Table, parents: pa.Table) -> Ints:
     """For each row, its parent's place, or -1."""
-    own = joined_text([rows[name] for name in reference.columns])
-    return places_in(own, joined_text(parent_keys(reference, types, parents)))
+    keys = joined_text([rows[name] for name in reference.columns])
+    return places_in(keys, joined_text(parent_keys(reference, types, parents)))
 
 
 def as_parent(model: str, source: Source) -> Source:
@@ -60,5 +60,5 @@ def without_orphans(source: Source) -> Source:
 
 
 def nullable_part(reference: Reference, source: Source) -> list[str]:
-    required = {name for own in source.constraints if own.kind == "not_null" for name in own.columns}
+    required = {name for rule in source.constraints if rule.kind == "not_null" for name in rule.columns}
     return [name for name in reference.columns if name not in required]

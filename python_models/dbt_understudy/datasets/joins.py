@@ -18,7 +18,10 @@ def named_as_parent(model: str, rows: Relation) -> Relation:
 def key_sql(reference: Reference, types: Mapping[str, str]) -> list[str]:
     """The parent's key, in the child's `types`."""
     pairs = zip(reference.columns, reference.parent_columns, strict=True)
-    return [f"try_cast({quote(qualified(reference.parent, theirs))} as {types[own]})" for own, theirs in pairs]
+    return [
+        f"try_cast({quote(qualified(reference.parent, parent_key))} as {types[foreign_key]})"
+        for foreign_key, parent_key in pairs
+    ]
 
 
 def is_filled_sql(columns: tuple[str, ...]) -> str:
@@ -27,9 +30,9 @@ def is_filled_sql(columns: tuple[str, ...]) -> str:
 
 def joined(rows: Relation, reference: Reference, parents: Relation, how: str, *, is_named: bool = False) -> Relation:
     """`is_named` says that the child's columns are named as a parent's too."""
-    names = {own: qualified(reference.child, own) if is_named else own for own in reference.columns}
+    names = {column: qualified(reference.child, column) if is_named else column for column in reference.columns}
     types = column_types(rows)
-    keys = key_sql(reference, {own: types[name] for own, name in names.items()})
+    keys = key_sql(reference, {column: types[name] for column, name in names.items()})
     condition = " and ".join(f"{quote(name)} = {key}" for name, key in zip(names.values(), keys, strict=True))
     return rows.set_alias(f"{reference.child} rows").join(
         parents.set_alias(f"{reference.parent} parents"), condition, how

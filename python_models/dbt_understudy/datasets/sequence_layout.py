@@ -12,7 +12,7 @@ MAX_SEQUENCE = 1_000
 
 @dataclass(frozen=True)
 class Sequences:
-    """Each array has an entry for each row. Rows with no parent come last, each a sequence of its own, with parent -1."""
+    """Each array has an entry for each row. Rows with no parent come last, each alone, with parent -1."""
 
     parent: Ints
     position: Ints
@@ -42,5 +42,5 @@ class Sequences:
         return np.asarray(np.flatnonzero(is_first)[np.cumsum(is_first) - 1])
 
     def features(self, rows: Ints) -> dict[str, Floats]:
-        own = {"position": self.position[rows], "left": self.left(rows), "length": self.length[rows]}
-        return {name: np.where(self.parent[rows] < 0, np.nan, numbers) for name, numbers in own.items()}
+        by_name = {"position": self.position[rows], "left": self.left(rows), "length": self.length[rows]}
+        return {name: np.where(self.parent[rows] < 0, np.nan, numbers) for name, numbers in by_name.items()}

@@ -21,7 +21,9 @@ def kept_constraints(
     rules = [reading.constraint for reading in read_constraints(config, columns) if reading.constraint]
     # A duplicate in a one-column key has an error of its own.
     rules = [rule for rule in rules if rule.kind != "unique" or len(rule.columns) > 1]
-    keys = {own.parent_columns for own in family.children(config.model) if len(own.parent_columns) > 1}
+    keys = {
+        reference.parent_columns for reference in family.children(config.model) if len(reference.parent_columns) > 1
+    }
     rules += [
         Constraint(name=f"the key {', '.join(map(quote, key))}", kind="unique", columns=key) for key in sorted(keys)
     ]

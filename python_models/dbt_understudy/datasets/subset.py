@@ -98,7 +98,7 @@ def read_some(
         chosen = chosen.filter(f"_understudy_place <= {int(most / (share * people)) + 1}")
     text = read_all(chosen, columns).text
     person = text[PERSON].cast(pa.uint64()).to_numpy()
-    weights = np.array([added.get(own, 1 / share) for own in person.tolist()])
+    weights = np.array([added.get(individual, 1 / share) for individual in person.tolist()])
     return Subset(text, Sample(counted, weights, person / 2.0**64), share)
 
 
@@ -111,7 +111,7 @@ def _split_within(rows: Relation, rows_each: int) -> Relation:
 def of_people(rows: Relation, share: float, others: Iterable[int] = ()) -> Relation:
     """The rows of the individuals with the lowest hashes, and of these others."""
     last = _last_hash(share)
-    return rows.filter(f"{PERSON} <= {last} or {_is_in(PERSON, (own for own in others if own > last))}")
+    return rows.filter(f"{PERSON} <= {last} or {_is_in(PERSON, (person for person in others if person > last))}")
 
 
 def _last_hash(share: float) -> int:
@@ -128,10 +128,13 @@ def _rare_holders(training: Relation, columns: Sequence[ColumnPolicy], share: fl
     for size, column in sorted(zip(sizes[1:], modelled, strict=True), key=lambda pair: pair[0]):
         if size > MAX_CLASSES or len(added) >= room:
             break
-        own, enough = training.project(f"hash({quote(column.column)}) as class, {PERSON}"), 2 * column.min_individuals
-        counts = own.aggregate(f"class, approx_count_distinct({PERSON}) as n", "class")
+        classes, enough = (
+            training.project(f"hash({quote(column.column)}) as class, {PERSON}"),
+            2 * column.min_individuals,
+        )
+        counts = classes.aggregate(f"class, approx_count_distinct({PERSON}) as n", "class")
         thin = counts.filter(f"n >= {enough // 4} and n * {share} < {enough}").project("class").fetchall()
-        holders = own.filter(_is_in("class", (row[0] for row in thin))).distinct()
+        holders = classes.filter(_is_in("class", (row[0] for row in thin))).distinct()
         found = holders.aggregate(f"count(*) as n, min({PERSON}, {enough}) as people", "class")
         for count, people in found.filter(f"n >= {column.min_individuals}").order("n desc, people").fetchall():
             if len(added) < room:

@@ -19,7 +19,7 @@ from dbt_understudy.release.ledger import Entry, Ledger
 from dbt_understudy.release.receipt import REPORT, read_receipt
 from dbt_understudy.storage.layout import Layout, mart_name
 
-MAX_RELEASED, MAX_REFUSED, MAX_CHECKS = 10, 10, 4
+MAX_RELEASED, MAX_REFUSED, MAX_CHECKS = 10, 10, 3
 _STEPS = ("spec", "plan", "prepared", "profile", "generator", "candidate", "audit", "mart", "export")
 _DONE = ("released", "kept", "gated")
 # Each node's status and message, by its name.

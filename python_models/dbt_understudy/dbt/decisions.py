@@ -90,8 +90,8 @@ class Decided:
             return []
         problems = settings_problems(self.config, self.columns, self.family, self.treatments, self.terms)
         if not settings.capabilities.learns_from_values:
-            own = {c.column: counts[c.column] for c in self.columns if c.is_individual and counts}
-            return problems + unit_problems(self.config, self.decision.repeated, own)
+            of_individual = {c.column: counts[c.column] for c in self.columns if c.is_individual and counts}
+            return problems + unit_problems(self.config, self.decision.repeated, of_individual)
         problems += source_problems(place, self.columns, counts)
         if self.family.owner(self.config.model) or not self.decision.finder:
             return problems
@@ -145,7 +145,9 @@ def _reading(folders: Folders, step: str, place: str, problems: Problems) -> Ite
 
 def _read(warehouse: duckdb.DuckDBPyConnection, model: MarkedModel, problems: Problems) -> tuple[Table, Contents]:
     if not model.is_read:
-        types = declared_types(place_of(model.node), {name: own.data_type for name, own in model.node.columns.items()})
+        types = declared_types(
+            place_of(model.node), {name: column.data_type for name, column in model.node.columns.items()}
+        )
         config = model.config(list(types), problems)
         return Table(config, None, list(types)), types
     table = warehouse.sql(f"select * from {model.node.relation_name}")
@@ -173,7 +175,7 @@ def _decide(
     config, names = tables[model.name].config, tables[model.name].names
     traced = tracer.columns(model.node) if model.is_read else {}
     described = {
-        found: own.description for name, own in model.node.columns.items() if (found := find_column(name, names))
+        found: column.description for name, column in model.node.columns.items() if (found := find_column(name, names))
     }
     keys = [*unique_sets(model.declarations, names), *(r.parent_columns for r in references if r.parent == model.name)]
     declared = Declared(

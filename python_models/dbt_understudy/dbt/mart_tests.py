@@ -46,10 +46,14 @@ def _tests(
             name, arguments, config = _repeated(rule, reading.declaration, by_name[rule.columns[0]], capabilities)
             config |= {"severity": "warn"} if rule.is_lenient else {}
             yield name, rule.columns, {"arguments": arguments} | ({"config": config} if config else {})
-    for own in references:
-        if by_name[own.columns[0]].treatment != "public":
-            target = {"to": f"ref('{mart_name(own.parent)}')", "field": key_text(own.parent_columns)}
-            yield "relationships", own.columns, {"arguments": {"column_name": key_text(own.columns), **target}}
+    for reference in references:
+        if by_name[reference.columns[0]].treatment != "public":
+            target = {"to": f"ref('{mart_name(reference.parent)}')", "field": key_text(reference.parent_columns)}
+            yield (
+                "relationships",
+                reference.columns,
+                {"arguments": {"column_name": key_text(reference.columns), **target}},
+            )
 
 
 def _repeated(

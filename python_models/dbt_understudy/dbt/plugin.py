@@ -1,4 +1,7 @@
-"""dbt loads this for every command in every project, so it imports little and acts only where `understudy init` has run."""
+"""Installs the dbt package, and ends each build with a summary.
+
+dbt loads this for every command in every project, so it imports little, and acts only where `understudy init` has run.
+"""
 
 from pathlib import Path
 from typing import Any

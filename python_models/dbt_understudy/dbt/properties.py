@@ -33,9 +33,10 @@ def properties(
     ]
     if exporter(model, family) == model:
         members = family.members or (model,)
+        others = {name: [other for other in members if other != name] for name in members}
         # The last gate leaves its word for the export, which runs only if all before it passed too.
         gates = [
-            f"{{{{ understudy.gate('{name}', ref('{mart_name(name)}'), {[other for other in members if other != name]}, "
+            f"{{{{ understudy.gate('{name}', ref('{mart_name(name)}'), {others[name]}, "
             f"{capabilities[name].reads_real_rows}) }}}}"
             for name in reversed(members)
         ]

@@ -24,8 +24,8 @@ def revoke_mart(directory: Path, options: DbtOptions, name: str, release: str | 
     folders = Folders.of(directory)
     ledger = Ledger(folders)
     _record_from_receipts(folders, name)
-    own = [entry for entry in ledger.entries() if entry.release and name in (entry.model, mart_name(entry.model))]
-    family = {model for entry in own for model in (entry.model, *entry.family)}
+    releases = [entry for entry in ledger.entries() if entry.release and name in (entry.model, mart_name(entry.model))]
+    family = {model for entry in releases for model in (entry.model, *entry.family)}
     unplaced = [model for model in sorted(family) if all(entry.homes is None for entry in ledger.entries(model))]
     trouble = None
     try:
@@ -45,11 +45,15 @@ def revoke_mart(directory: Path, options: DbtOptions, name: str, release: str | 
 def _record_from_receipts(folders: Folders, name: str) -> None:
     """Enters a live release that the ledger lacks, and those of its relatives."""
     found = filter(None, map(read_receipt, sorted(folders.release.glob(mart_name("*")))))
-    receipts: dict[str, Receipt] = {own.mart: own for own in found}
+    receipts: dict[str, Receipt] = {receipt.mart: receipt for receipt in found}
     family = [mart for mart in receipts if mart in (name, mart_name(name))]
     for mart in family:
-        joined = (own.mart for own in receipts.values() if mart in own.parents or own.mart in receipts[mart].parents)
-        family += [own for own in joined if own not in family]
+        joined = (
+            receipt.mart
+            for receipt in receipts.values()
+            if mart in receipt.parents or receipt.mart in receipts[mart].parents
+        )
+        family += [relative for relative in joined if relative not in family]
     ledger, models = Ledger(folders), [receipts[mart].columns[0].model for mart in family]
     for model, receipt in zip(models, map(receipts.__getitem__, family), strict=True):
         if not any(entry.release == receipt.release and entry.receipt_digest for entry in ledger.entries(model)):
@@ -69,7 +73,7 @@ def _ask_the_warehouse(folders: Folders, options: DbtOptions, models: Sequence[s
         for model in models:
             steps = [mart_name(model), *(f"{model}__{step}" for step in ("candidate", "audit", "export"))]
             tables = [(nodes[step].database, nodes[step].schema, nodes[step].alias) for step in steps if step in nodes]
-            for entry in [own for own in ledger.entries(model) if own.receipt_digest][-1:]:
+            for entry in [released for released in ledger.entries(model) if released.receipt_digest][-1:]:
                 keys = entry.keys or _audited_keys(warehouse, nodes.get(f"{model}__audit"), entry)
                 ledger.record(model, entry.id, format=2, homes=homes_of(folders, warehouse, tables), keys=keys)
 

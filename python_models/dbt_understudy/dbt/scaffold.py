@@ -76,7 +76,7 @@ def make_project(
         with connect() as connection:
             paths = {name: glob_literal(draft / "data" / f"{name}.parquet") for name in names}
             tables = {n: connection.sql(f"from read_parquet({p}, hive_partitioning = false)") for n, p in paths.items()}
-            cap_memory(connection, max(map(len, tables.values())), max(len(own.columns) for own in tables.values()))
+            cap_memory(connection, max(map(len, tables.values())), max(len(table.columns) for table in tables.values()))
             for proposal in propose(tables).values():
                 _describe(draft, proposal, reasons.get(proposal.name))
         sync_project(draft, DbtOptions(profiles_dir=draft, target="local"), echo)
@@ -126,9 +126,9 @@ def _add_model(draft: Path, name: str, rows: duckdb.DuckDBPyRelation, file: Path
 def _describe(draft: Path, proposal: Proposal, reason: str | None) -> None:
     name, settings = proposal.name, {} if reason is None else {"public": True, "reason": as_jinja_text(reason)}
     tests: list[tuple[str, tuple[str, ...], dict[str, str]]] = [("unique", key, {}) for key in proposal.keys]
-    for own in proposal.references:
-        target = {"to": f"ref('{own.parent}')", "field": key_text(own.parent_columns)}
-        tests.append(("relationships", own.columns, target))
+    for reference in proposal.references:
+        target = {"to": f"ref('{reference.parent}')", "field": key_text(reference.parent_columns)}
+        tests.append(("relationships", reference.columns, target))
     on_columns: dict[str | None, list[object]] = {}
     for test, columns, arguments in tests:
         arguments |= {"column_name": key_text(columns)} if len(columns) > 1 else {}
@@ -139,7 +139,11 @@ def _describe(draft: Path, proposal: Proposal, reason: str | None) -> None:
     model: dict[str, object] = {"name": name, "config": {"meta": {"understudy": settings}}}
     if None in on_columns:
         model["data_tests"] = on_columns[None]
-    if listed := [{"name": as_jinja_text(n), "quote": True, "data_tests": own} for n, own in on_columns.items() if n]:
+    if listed := [
+        {"name": as_jinja_text(n), "quote": True, "data_tests": column_tests}
+        for n, column_tests in on_columns.items()
+        if n
+    ]:
         model["columns"] = listed
     comment = "Yours to edit. Run `understudy sync` after a change."
     (draft / "models" / f"{name}.yml").write_text(

@@ -71,7 +71,7 @@ def changes(old_seed: str, columns: Sequence[ColumnPolicy]) -> list[str]:
             moved = [field for field in FIELDS if old[key][field] != new[key][field]]
             # A new level explains its own thresholds.
             shown = [f for f in moved if not ("sensitivity" in moved and f.startswith(("min_", "max_")))]
-            shown = [f for f in shown if f != "basis"] or shown
+            shown = [f for f in shown if f not in ("basis", "override")] or shown
             lines.append(
                 f"~ {name}: " + ", ".join(f"{f} {old[key][f] or 'none'} -> {new[key][f] or 'none'}" for f in shown)
             )

@@ -27,7 +27,7 @@ def as_jinja_text(text: str) -> str:
 def as_jinja_data(value: object) -> object:
     """The same for every string in some JSON. dbt leaves keys as they are."""
     if isinstance(value, dict):
-        return {key: as_jinja_data(own) for key, own in value.items()}
+        return {key: as_jinja_data(item) for key, item in value.items()}
     if isinstance(value, list):
         return list(map(as_jinja_data, value))
     return as_jinja_text(value) if isinstance(value, str) else value

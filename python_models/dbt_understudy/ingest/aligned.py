@@ -32,7 +32,7 @@ class Read:
 def align(train: Path, holdout: Path, synthetic: Path) -> Aligned:
     first = _read(train, {})
     spellings = {name.lower(): name for name in first.types}
-    second, made = _read(holdout, spellings), _read(synthetic, spellings)
+    second, graded = _read(holdout, spellings), _read(synthetic, spellings)
     refuse(
         [
             f'{holdout}: it lacks the column "{name}" of {train}. Give both the same columns.'
@@ -40,8 +40,8 @@ def align(train: Path, holdout: Path, synthetic: Path) -> Aligned:
             if name not in second.types
         ]
     )
-    types = {name: _common_type(name, [first, second], made) for name in first.types}
-    training, held, rows = (_retyped(read, types) for read in (first, second, made))
+    types = {name: _common_type(name, [first, second], graded) for name in first.types}
+    training, held, rows = (_retyped(read, types) for read in (first, second, graded))
     return Aligned(types, pa.concat_tables([training, held]), len(training), rows)
 
 
@@ -69,11 +69,11 @@ def _read(file: Path, spellings: dict[str, str]) -> Read:
     return Read(file, text.rename_columns(names), dict(zip(names, types.values(), strict=True)))
 
 
-def _common_type(name: str, real: list[Read], made: Read) -> str:
+def _common_type(name: str, real: list[Read], graded: Read) -> str:
     """A type that holds the column of every file. An empty column has no say."""
     real_types, synthetic_types = (
         [read.types[name] for read in reads if name in read.types and read.rows[name].null_count < len(read.rows)]
-        for reads in (real, [made])
+        for reads in (real, [graded])
     )
     if len({*real_types, *synthetic_types}) <= 1:
         return [*real_types, *synthetic_types, "VARCHAR"][0]
@@ -91,21 +91,21 @@ def _widest(types: list[str]) -> str | None:
 
 
 def _retyped(read: Read, types: dict[str, str]) -> pa.Table:
-    own = {name: data_type for name, data_type in types.items() if name in read.types}
+    present = {name: data_type for name, data_type in types.items() if name in read.types}
     with connect() as connection:
         try:
-            rows = as_text(as_typed(connection, read.rows, own), own)
+            rows = as_text(as_typed(connection, read.rows, present), present)
         except duckdb.Error:
             # DuckDB's message quotes the value.
             refuse(
                 [
                     _mismatch(read, name, data_type)
-                    for name, data_type in own.items()
+                    for name, data_type in present.items()
                     if not _casts(connection, read, name, data_type)
                 ]
             )
             raise
-        return connection.from_arrow(rows).order(f"hash({', '.join(map(quote, own))})").to_arrow_table()
+        return connection.from_arrow(rows).order(f"hash({', '.join(map(quote, present))})").to_arrow_table()
 
 
 def _casts(connection: duckdb.DuckDBPyConnection, read: Read, name: str, data_type: str) -> bool:

@@ -60,10 +60,10 @@ def audit(
     keys = inputs.keys(fingerprint, inputs.key("audit", inputs.plan.request, utility, fingerprint, recent), generator)
 
     def examine() -> pa.Table:
-        is_ours = rows_checksum(staged_candidate(session, inputs, fitted)[0]) == checksum
+        is_from_generator = rows_checksum(staged_candidate(session, inputs, fitted)[0]) == checksum
         earlier = [history.recall(project(), inputs.model, release, types) for release in recent]
         audited = audit_candidate(inputs.table, candidate, fitted, inputs.rng("audit"), earlier=earlier, log=inputs.log)
-        findings, plot_data = [*audited.findings, _provenance(is_ours)], PlotData()
+        findings, plot_data = [*audited.findings, _provenance(is_from_generator)], PlotData()
         if fitted.spec.attempts:
             findings.append(_attempts(fitted))
         if prepared is not None:
@@ -128,11 +128,11 @@ def _table(findings: Sequence[Finding]) -> pa.Table:
     return pa.Table.from_pylist([finding.row() for finding in findings], schema=SCHEMA)
 
 
-def _provenance(is_ours: bool) -> Finding:
+def _provenance(is_from_generator: bool) -> Finding:
     """Rows drawn for an earlier source would be compared with the wrong people, and could pass while they leak."""
-    figure = f"candidates that this source's generator did not draw: {int(not is_ours)}"
+    figure = f"candidates that this source's generator did not draw: {int(not is_from_generator)}"
     fix = "Rebuild the candidate with `dbt build`."
-    return judge(ORIGIN, None, "foreign_candidates", counted(int(not is_ours)), 0, figure=figure, fix=fix)
+    return judge(ORIGIN, None, "foreign_candidates", counted(int(not is_from_generator)), 0, figure=figure, fix=fix)
 
 
 def _revocation(entry: Revocation | None) -> Finding:

@@ -1,6 +1,6 @@
 """Keeps each step's last result in the state's folder, so that an unchanged rebuild does no work.
 
-Deleting it ends a `keep_days` early, and costs a `dp_gan` model its epsilon again. Otherwise it loses only time.
+Deleting it ends a `keep_days` early, and costs a private model its epsilon again. Otherwise it loses only time.
 A result that is damaged counts as deleted.
 """
 

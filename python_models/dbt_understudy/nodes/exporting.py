@@ -49,10 +49,12 @@ def export(session: Session, plan: Relation, audit: Relation, mart: Relation, re
         name: _cleared(relatives[f"{name}__plan"], relatives[f"{name}__audit"], relatives[mart_name(name)])
         for name in first.plan.family.members[1:]
     }
-    for name, own in family.items():
-        facts = own.plan.ledger_facts
-        record(name, outcome="passed", rows_fingerprint=own.result.rows_fingerprint, keys=own.details.keys, **facts)
-    held = next((name for name, own in family.items() if not own.plan.exports), None)
+    for name, member in family.items():
+        facts = member.plan.ledger_facts
+        record(
+            name, outcome="passed", rows_fingerprint=member.result.rows_fingerprint, keys=member.details.keys, **facts
+        )
+    held = next((name for name, member in family.items() if not member.plan.exports), None)
     if held:
         for name in family:
             record(name, outcome="gated", exports=False)
@@ -63,11 +65,11 @@ def export(session: Session, plan: Relation, audit: Relation, mart: Relation, re
     rows = [
         {
             "mart": mart_name(name),
-            "row_count": own.result.rows,
+            "row_count": member.result.rows,
             "path": "" if held else f"release/{mart_name(name)}/{DATA}",
-            "release": "" if held else release_id(own.result),
+            "release": "" if held else release_id(member.result),
         }
-        for name, own in family.items()
+        for name, member in family.items()
     ]
     return session.from_arrow(pa.Table.from_pylist(rows))
 
@@ -86,14 +88,14 @@ def _cleared(plan: Relation, audit: Relation, mart: Relation) -> Cleared:
 
 def _publish(family: Mapping[str, Cleared]) -> None:
     with publishing(project()) as publish:
-        for name, own in family.items():
-            if Ledger(project()).revocation(name, own.result.rows_fingerprint, own.details.keys):
+        for name, member in family.items():
+            if Ledger(project()).revocation(name, member.result.rows_fingerprint, member.details.keys):
                 raise UnderstudyError(f"{mart_name(name)}: these rows were revoked after their audit. Run `dbt build`.")
-            if own.details.cost and own.plan.epsilon_budget:
-                require_history(project(), own.plan.place)
-                Ledger(project()).require_budget(own.plan.place, own.details.cost, own.plan.epsilon_budget)
-                record(name, cost=own.details.cost)
-        changes = {name: _change(own) for name, own in family.items()}
+            if member.details.cost and member.plan.epsilon_budget:
+                require_history(project(), member.plan.place)
+                Ledger(project()).require_budget(member.plan.place, member.details.cost, member.plan.epsilon_budget)
+                record(name, cost=member.details.cost)
+        changes = {name: _change(member) for name, member in family.items()}
         if writers := {name: writer for name, (writer, _) in changes.items() if writer}:
             publish(writers)
         for name, (_, is_new) in changes.items():
@@ -101,9 +103,9 @@ def _publish(family: Mapping[str, Cleared]) -> None:
             history.forget_older(project(), name)
 
 
-def _change(own: Cleared) -> tuple[Writer, bool]:
+def _change(cleared: Cleared) -> tuple[Writer, bool]:
     """What writes the mart's folder, if anything must, and whether the release is a new one."""
-    layout, result, model, release = project(), own.result, own.plan.model, release_id(own.result)
+    layout, result, model, release = project(), cleared.result, cleared.plan.model, release_id(cleared.result)
     folder = layout.release / mart_name(model)
     live, receipt = Ledger(layout).live(model), intact_receipt(folder)
     # The ledger vouches for the receipt: otherwise a forged folder would be kept, and even signed.
@@ -114,7 +116,7 @@ def _change(own: Cleared) -> tuple[Writer, bool]:
 
     def write(staged: Path) -> None:
         now = datetime.now(UTC).replace(microsecond=0)
-        written = write_bundle(staged, result, own.mart, now, folder)
+        written = write_bundle(staged, result, cleared.mart, now, folder)
         # Both come before the switch, so that a release is never live without them.
         history.remember(layout, model, result.rows_fingerprint, staged / DATA)
         record(model, release=release, released_at=now, receipt_digest=written.digest)
@@ -126,7 +128,7 @@ def _change(own: Cleared) -> tuple[Writer, bool]:
 def withdrawals(session: Session, build: Relation) -> Relation:
     """For a machine that only builds, where `understudy sync` never sees a model being unmarked."""
     row = only_row(build)
-    marked = {own["model"] for own in read_seed((project().root / row["seed_path"]).read_text("utf-8-sig"))}
+    marked = {column["model"] for column in read_seed((project().root / row["seed_path"]).read_text("utf-8-sig"))}
     withdrawn = withdraw_unmarked(project(), marked, row["target"], session)
     for name in withdrawn:
         log(name, "withdrawn, since its model is no longer marked")

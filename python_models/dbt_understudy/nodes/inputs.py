@@ -33,7 +33,8 @@ class Inputs:
         self._secret, self.cache = load_secret(project()), Cache(self.model, self.plan.target)
         real = [] if prepared is None else [prepared]
         if any(
-            own.project("_understudy_spec").limit(1).fetchall() != [(self.plan.spec_fingerprint[:12],)] for own in real
+            rows.project("_understudy_spec").limit(1).fetchall() != [(self.plan.spec_fingerprint[:12],)]
+            for rows in real
         ):
             raise self._stale("prepared")
         ancestors = self.plan.family.ancestors(self.model)
@@ -84,11 +85,11 @@ class Inputs:
     @cached_property
     def _config(self) -> str:
         """Everything that shapes the rows or their audit, but the data."""
-        own = self.plan.model_dump(mode="json", include={"columns", "policy", "constraints", "family", "extents"})
+        terms = self.plan.model_dump(mode="json", include={"columns", "policy", "constraints", "family", "extents"})
         settings = self.plan.settings.model_dump(
             exclude={"keep_days", "export_targets", "purpose", "epsilon_budget", "device", "spark"}
         )
-        return self._secret.derive(own, settings, self.parent_fingerprints, folder_digest(LIBRARY))
+        return self._secret.derive(terms, settings, self.parent_fingerprints, folder_digest(LIBRARY))
 
     def _release_to_keep(self) -> Entry | None:
         """Under `keep_days`, every step stands on the released data's cached results, and reads no real row."""

@@ -89,7 +89,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     current = json.loads(row["spec"])
     # dbt writes YAML 1.1.
     declared, rendered = (
-        YAML(typ="safe").load(f"%YAML 1.1\n---\n{own}") for own in (current["declared"], row["rendered"])
+        YAML(typ="safe").load(f"%YAML 1.1\n---\n{text}") for text in (current["declared"], row["rendered"])
     )
     coarsenings = rendered.pop("coarsenings")
     types = {name: published_type(data_type) for name, data_type in current["columns"]}
@@ -216,7 +216,7 @@ def _require_a_unit(config: ModelConfig, source: Relation, columns: list[ColumnP
     """The rows may have changed since the last sync, so they are searched for people again."""
     repeated = None
     if config.settings.individual is None:
-        lookups = {own.columns: True for own in synced.family.parents(config.model)}
+        lookups = {reference.columns: True for reference in synced.family.parents(config.model)}
         found = decide(config, source, Declared({c.column for c in columns if c.is_key}, references=lookups), ())
         # A column that is declared upstream is known only to the sync.
         is_declared = found.repeated and any(c.identifies for c in columns if c.column in found.repeated.key)

@@ -47,7 +47,7 @@ def settings_problems(
     ]
     problems += width_problems(settings, place, len(columns))
     return problems + [
-        f"{place}: the rule {rule} {unmet}" for rule, own in terms.items() for unmet in _unmet(own, settings)
+        f"{place}: the rule {rule} {unmet}" for rule, demanded in terms.items() for unmet in _unmet(demanded, settings)
     ]
 
 
@@ -85,10 +85,10 @@ def unit_problems(config: ModelConfig, repeated: Group | None, counts: Mapping[s
             f"{place}: `{engine}` protects one individual at a time, and needs to be told who. {undeclared(repeated)}"
         ]
     return [
-        f'{place}: "{name}" says whose row it is, but is NULL in {own.rows - own.present:,} rows, which `{engine}` could '
+        f'{place}: "{name}" says whose row it is, but is NULL in {count.rows - count.present:,} rows, which `{engine}` could '
         "not protect. Fill or filter those rows in the model, or set `individual` to another column."
-        for name, own in counts.items()
-        if own.present < own.rows
+        for name, count in counts.items()
+        if count.present < count.rows
     ]
 
 
@@ -104,6 +104,6 @@ def floor_problems(place: str, individuals: int, rows: int, whose: Group | None,
     if whose and is_found and rows >= MIN_INDIVIDUALS:
         return [f"{problem}, or say what they are. {too_few(whose, SCHEMA_ONLY_ENGINE)}"]
     return [
-        f"{problem}, or correct `individual`. For rows from its schema alone, set "
-        f"`engine: {SCHEMA_ONLY_ENGINE}`. For a lookup about nobody, set `public: true` and a `reason`."
+        f"{problem}, or correct `individual`. For rows from its schema alone, set `engine: {SCHEMA_ONLY_ENGINE}`. "
+        "For a lookup about nobody, set `public: true` and a `reason`."
     ]

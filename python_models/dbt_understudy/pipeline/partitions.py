@@ -34,13 +34,13 @@ def write_partitions(batches: Iterable[pa.Table], generator: Generator, folder: 
         return np.asarray(owners[CHILDREN].to_numpy() + owners.num_columns // columns)
 
     def cut(owners: pa.Table, weight: float) -> pa.Table:
-        own = owners[: np.searchsorted(np.cumsum(weights(owners)), weight) + 1]
-        rows = int(own[CHILDREN].to_numpy().sum())
+        taken = owners[: np.searchsorted(np.cumsum(weights(owners)), weight) + 1]
+        rows = int(taken[CHILDREN].to_numpy().sum())
         partitions.append(
             Partition(folder / f"owners-{len(partitions)}", rows + round(generator.relational.unparented * rows))
         )
-        pq.write_table(own, partitions[-1].path, write_statistics=False)
-        return owners[len(own) :]
+        pq.write_table(taken, partitions[-1].path, write_statistics=False)
+        return owners[len(taken) :]
 
     for batch in batches:
         owners = pa.concat_tables([*waiting, batch.filter(batch[CHILDREN].to_numpy() > 0)])

@@ -54,7 +54,9 @@ class Job:
     def is_indivisible(self) -> bool:
         """Whether a key could repeat from one chunk to another."""
         spec, relational = self.generator.spec, self.generator.relational
-        made_up = {name for name, own in spec.stand_ins.items() if own.distinct_share == 1} - set(spec.parent_copies)
+        made_up = {name for name, stand_ins in spec.stand_ins.items() if stand_ins.distinct_share == 1} - set(
+            spec.parent_copies
+        )
         keys = [set(rule.columns) for rule in spec.constraints if rule.kind == "unique"]
         keys += [{column.column} for column in spec.released if column.is_key and column.references]
         return any(not (made_up & key or (relational.owner and set(relational.owner.columns) <= key)) for key in keys)
@@ -64,8 +66,8 @@ class Job:
         count, rng, parents = self.chunks, np.random.default_rng([self.seed, index]), dict(self.parents)
         rows, most = (self.rows + index) // count, -(-self.rows // count)
         if owner := self.generator.relational.owner:
-            parents[owner] = pa.concat_tables(own.read() for own in self.owners[index::count])
-            most = max(own.rows for own in self.owners)
+            parents[owner] = pa.concat_tables(partition.read() for partition in self.owners[index::count])
+            most = max(partition.rows for partition in self.owners)
         place = Chunk(index, count, most, self.seed)
         batches = list(
             self.generator.sample(

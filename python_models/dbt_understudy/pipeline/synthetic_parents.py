@@ -31,10 +31,10 @@ def attacked_rows(source: Source, candidate: Relation, relatives: Relatives) -> 
     """About a chunk of the candidate as text, in whole groups of siblings, and the source with those rows' parents."""
     types = types_of(source.columns)
     parents = [
-        replace(own, synthetic_totals=totals(candidate, own.reference, own.synthetic))
-        if own.totals is not None
-        else own
-        for own in source.parents
+        replace(parent, synthetic_totals=totals(candidate, parent.reference, parent.synthetic))
+        if parent.totals is not None
+        else parent
+        for parent in source.parents
     ]
     if not source.owner:
         individual = next((column.column for column in source.columns if column.is_individual), None)
@@ -51,7 +51,7 @@ def attacked_rows(source: Source, candidate: Relation, relatives: Relatives) -> 
     owners = owners.project(f"*, hash(hash({', '.join(key_sql(reference, types))})) as {PERSON}")
     found = Subset(_shuffled(of_people(owners, share, set(children.people.tolist()))).to_arrow_table(), share=share)
     owner = replace(source.owner, synthetic=found.text.drop_columns(PERSON), synthetic_added=found.added)
-    parents = [owner if own.reference == reference else own for own in parents]
+    parents = [owner if parent.reference == reference else parent for parent in parents]
     return replace(source, parents=parents), children.text.drop_columns(PERSON)
 
 

@@ -50,16 +50,16 @@ class ColumnProfile:
         return self.counts.distinct / max(self.counts.present, 1)
 
 
-def unseen(types: Mapping[str, str], listed: Collection[str] = ()) -> list[ColumnProfile]:
+def unread_profiles(types: Mapping[str, str], listed: Collection[str] = ()) -> list[ColumnProfile]:
     """For an engine that may not look at values. Only a plainly identifying name is borne out, if not `listed`."""
-    evidence = []
+    profiles = []
     for name, data_type in types.items():
         is_code = "record_id" in matching("names", snake(name, unglue=True))
         distinct = 2 if name in listed else 200 if is_code else 50
-        evidence.append(
+        profiles.append(
             ColumnProfile(name, data_type, Counts(rows=10_000, present=10_000, distinct=distinct), is_seen=False)
         )
-    return evidence
+    return profiles
 
 
 def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None) -> list[ColumnProfile]:
@@ -76,7 +76,7 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
         measured |= {row[0]: row[1:] for row in found.fetchall()}
         progress.reach(batch[-1][0] + 1)
 
-    evidence, in_degrees = [], []
+    profiles, in_degrees = [], []
     for place, (name, data_type) in enumerate(types.items()):
         present, distinct, span, sample = measured.get(place, (0, 0, 0.0, []))
         column = ColumnProfile(name, data_type, Counts(rows=rows, present=present, distinct=distinct))
@@ -88,19 +88,21 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
             # Numbers that were handed out, not measured, are packed close or all equally long.
             is_long = len({*map(len, sample)}) == 1 and len(sample[0]) >= 6 and not column.holds_dates
             serial = span < 3 * distinct or is_long
-            column = replace(column, is_serial=serial, shares={"account_number": card_share(sample) * (distinct > 4)})
+            column = replace(
+                column, is_serial=serial, shares={"account_number": card_share(sample) if distinct > 4 else 0}
+            )
         elif sample and all(value.endswith(".0") for value in sample):
             # A serial that was saved as 1.0, 2.0 and so on skips nothing. Whole amounts do.
             column = replace(column, is_serial=span < 1.05 * distinct)
-        evidence.append(column)
+        profiles.append(column)
         in_degrees.append(kind_of(data_type) == "fraction" and could_be_degrees(sample))
 
     # One such column could be any measurement. Exactly two, side by side, are a position.
-    for first, second in pairwise(range(len(evidence))):
+    for first, second in pairwise(range(len(profiles))):
         if in_degrees[first] and in_degrees[second] and sum(in_degrees[max(first - 1, 0) : second + 2]) == 2:
             for place in (first, second):
-                evidence[place] = replace(evidence[place], shares={"degrees": 1.0})
-    return evidence
+                profiles[place] = replace(profiles[place], shares={"degrees": 1.0})
+    return profiles
 
 
 def _spelling(sample: list[str], data_type: str) -> Literal["dates", "dates_without_century", "years", ""]:

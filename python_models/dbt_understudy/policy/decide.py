@@ -15,7 +15,7 @@ from dbt_understudy.config.treatments import Step
 from dbt_understudy.errors import UnderstudyError, refuse
 from dbt_understudy.policy.classify import Classification
 from dbt_understudy.policy.clues import clue_of
-from dbt_understudy.policy.column_profile import ColumnProfile, gather, unseen
+from dbt_understudy.policy.column_profile import ColumnProfile, gather, unread_profiles
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage, Ruling
 from dbt_understudy.policy.taxonomy import categories
@@ -63,7 +63,7 @@ class Decision:
             return columns, People(groups=tuple(groups))
         block = found if found and found.is_block and not owner else None
         for place, column in enumerate(columns):
-            counting = [own for own, names in groups.items() if column.column in names]
+            counting = [group for group, names in groups.items() if column.column in names]
             changes = {"counted_by": counted_by(counting) if column.treatment == "synthesise" else ""}
             if block and column.column in block.key:
                 changes["basis"] = f"its repeats say whose row it is; {column.basis}"
@@ -84,9 +84,9 @@ def decide(
     types = table if isinstance(table, Mapping) else column_types(table)
     seen = [] if rows is None else gather(rows, len(rows), log)
     is_blind = rows is None or not config.settings.capabilities.learns_from_values
-    evidence = _blind_evidence(config, types) if is_blind else seen
+    profiles = _blind_profiles(config, types) if is_blind else seen
     rulings = _Rulings(Judge(rules, uncovered), config, declared)
-    rulings.settle(evidence, rulings.by_name)
+    rulings.settle(profiles, rulings.by_name)
 
     finder = None
     if rows is not None:
@@ -94,10 +94,13 @@ def decide(
         finder = PeopleFinder(rows, clues, declared.references, config.settings.individual)
     if finder and not is_blind:
         found = finder.identifiers
-        rulings.settle([own for own in seen if own.name in found], lambda own: rulings.as_code(own, found[own.name]))
+        rulings.settle(
+            [column for column in seen if column.name in found],
+            lambda column: rulings.as_code(column, found[column.name]),
+        )
         individual = finder.individual.key[0] if finder.individual and not finder.individual.is_block else None
     else:
-        individual = config.settings.individual or named_individual(rulings.clues(evidence))
+        individual = config.settings.individual or named_individual(rulings.clues(profiles))
 
     columns = [
         ColumnPolicy.model_validate(
@@ -120,10 +123,10 @@ def decide(
                 "max_t": ruling.thresholds.get("max_t") if ruling.role == "sensitive" else None,
             }
         )
-        for column, ruling in zip(evidence, rulings.settled.values(), strict=True)
+        for column, ruling in zip(profiles, rulings.settled.values(), strict=True)
     ]
     treatments = {name: ruling.steps for name, ruling in rulings.settled.items() if ruling.steps}
-    return Decision(columns, treatments, {own.name: own.counts for own in seen}, finder, is_blind)
+    return Decision(columns, treatments, {column.name: column.counts for column in seen}, finder, is_blind)
 
 
 class _Rulings:
@@ -192,10 +195,14 @@ def _with_usable_steps(ruling: Ruling, column: ColumnProfile, lineage: Lineage, 
     return replace(ruling, steps=usable)
 
 
-def _blind_evidence(config: ModelConfig, types: Mapping[str, str]) -> list[ColumnProfile]:
-    tested = (own.arguments.get("column_name") for own in config.declarations if own.name == "accepted_values")
+def _blind_profiles(config: ModelConfig, types: Mapping[str, str]) -> list[ColumnProfile]:
+    tested = (
+        declaration.arguments.get("column_name")
+        for declaration in config.declarations
+        if declaration.name == "accepted_values"
+    )
     listed = {find_column(str(name), types) or "" for name in tested}
-    return unseen(types, listed | {name for name, own in config.columns.items() if own.values})
+    return unread_profiles(types, listed | {name for name, settings in config.columns.items() if settings.values})
 
 
 def engine_terms(columns: Sequence[ColumnPolicy], rules: Sequence[Rule]) -> dict[str, EngineTerms]:

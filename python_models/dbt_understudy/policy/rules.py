@@ -51,8 +51,8 @@ class Rule(Ceilings):
         """As `understudy rules` and the seeds show it."""
         said = self.clause.model_dump()
         named = [*sorted(self.categories), *(f'"{" ".join(sorted(term.words))}"' for term in self.terms)]
-        made = {"governs": " ".join(named), "sensitivity": self.sensitivity, "duty": self.duty}
-        return {"rule_id": said.pop("rule_id"), "document": self.document, **said, **made}
+        effects = {"governs": " ".join(named), "sensitivity": self.sensitivity, "duty": self.duty}
+        return {"rule_id": said.pop("rule_id"), "document": self.document, **said, **effects}
 
 
 RULE_FIELDS = ("rule_id", "document", *tuple(Clause.model_fields)[1:], "governs", "sensitivity", "duty")

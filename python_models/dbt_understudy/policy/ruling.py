@@ -57,7 +57,7 @@ class Judge:
     def __init__(self, rules: Sequence[Rule], uncovered: Level) -> None:
         self._rules = [rule for rule in rules if rule.sensitivity]
         self._uncovered = uncovered
-        self._unseen: dict[int, Ruling] = {}
+        self._by_name: dict[int, Ruling] = {}
 
     def rule_on(self, column: ColumnProfile, lineage: Lineage, must_identify: Classification | None = None) -> Ruling:
         """`must_identify` is the category to give a key or an `individual` that does not look like an identifier."""
@@ -77,34 +77,34 @@ class Judge:
         return _overridden(replace(ruling, found=found.found, role="identifier", identifies=named.identifies), lineage)
 
     def _inherited(self, column: ColumnProfile, lineage: Lineage) -> Ruling:
-        own = self._by_rules(classify(column, lineage.description))
-        parents = [self._from_parent(parent, column, lineage.is_copy, own) for parent in lineage.parents]
-        demanded = demanded_steps(self._rules, own.found, column)
+        direct = self._by_rules(classify(column, lineage.description))
+        parents = [self._from_parent(parent, column, lineage.is_copy, direct) for parent in lineage.parents]
+        demanded = demanded_steps(self._rules, direct.found, column)
         if lineage.is_copy and parents:
             # A copy was judged under its parent's name too, and an override there holds here.
             inherited = [step for parent in parents for step in parent.steps]
-            is_same = all(parent.found.category == own.found.category for parent in parents)
+            is_same = all(parent.found.category == direct.found.category for parent in parents)
             demanded = inherited if is_same else [*inherited, *demanded]
-        ruling = _combined(own, parents, lineage.is_copy) if parents else own
-        copied = parents[0] if lineage.is_copy and len(parents) == 1 else own
+        ruling = _combined(direct, parents, lineage.is_copy) if parents else direct
+        copied = parents[0] if lineage.is_copy and len(parents) == 1 else direct
         steps = fitted_steps(demanded, ruling.found, column)
         return replace(ruling, steps=steps, identifies=copied.identifies, is_cleared=copied.is_cleared)
 
-    def _from_parent(self, parent: Lineage, column: ColumnProfile, is_copy: bool, own: Ruling) -> Ruling:
+    def _from_parent(self, parent: Lineage, column: ColumnProfile, is_copy: bool, direct: Ruling) -> Ruling:
         if is_copy:
             ruling = _overridden(self._inherited(replace(column, name=parent.name), parent), parent)
         else:
             # An expression does not show its parent's values, so the parent is judged by name and description.
-            if id(parent) not in self._unseen:
-                unseen = ColumnProfile(parent.name, parent.data_type, _PLAIN, is_seen=False)
-                self._unseen[id(parent)] = _overridden(self._inherited(unseen, parent), parent)
-            ruling = self._unseen[id(parent)]
-        is_news = ruling.overrides or (ruling.found.category, ruling.level) != (own.found.category, own.level)
+            if id(parent) not in self._by_name:
+                by_name = ColumnProfile(parent.name, parent.data_type, _PLAIN, is_seen=False)
+                self._by_name[id(parent)] = _overridden(self._inherited(by_name, parent), parent)
+            ruling = self._by_name[id(parent)]
+        is_news = ruling.overrides or (ruling.found.category, ruling.level) != (direct.found.category, direct.level)
         if is_news and not ruling.inherited_from:
             ruling = replace(ruling, inherited_from=parent.place.rpartition(", ")[2])
         if ruling.role == "identifier" and not is_copy and not _could_identify(column):
             # count(id) and length(name) identify nobody, but they keep the level.
-            return replace(ruling, role=own.role, found=own.found)
+            return replace(ruling, role=direct.role, found=direct.found)
         return ruling
 
     def _by_rules(self, found: Classification) -> Ruling:
@@ -141,18 +141,18 @@ def _weight(rule: Rule, category: str) -> tuple[int, bool, bool, int]:
     return level, category in rule.categories, is_specific, -len(rule.clause.data)
 
 
-def _combined(own: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Ruling:
+def _combined(direct: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Ruling:
     """The strictest of a column's own ruling and its parents'. An unknown parent matters only to an unknown column."""
-    strictest = max(parents, key=lambda ruling: (ruling.is_settled or not own.is_settled, *_strictness(ruling)))
+    strictest = max(parents, key=lambda ruling: (ruling.is_settled or not direct.is_settled, *_strictness(ruling)))
     if not strictest.is_settled:
-        return own
-    if is_copy and strictest.found.category == own.found.category:
+        return direct
+    if is_copy and strictest.found.category == direct.found.category:
         # An upstream override, reason and all, holds for as long as the column is the same kind of data.
-        has_a_stricter_rule = own.rule not in (None, strictest.rule) and _strictness(own) > _strictness(strictest)
-        return own if has_a_stricter_rule else strictest
-    if own.role == "identifier":
-        return own
-    chosen = strictest if _strictness(strictest) > _strictness(own) or not own.is_settled else own
+        has_a_stricter_rule = direct.rule not in (None, strictest.rule) and _strictness(direct) > _strictness(strictest)
+        return direct if has_a_stricter_rule else strictest
+    if direct.role == "identifier":
+        return direct
+    chosen = strictest if _strictness(strictest) > _strictness(direct) or not direct.is_settled else direct
     thresholds = dict(chosen.thresholds)
     for parent in (parent for parent in parents if parent.is_settled):
         tighter = (name for name in Ceilings.model_fields if parent.thresholds.get(name, 1) < thresholds.get(name, 1))
@@ -187,11 +187,11 @@ def _ceilings(holder: Ceilings) -> dict[str, float]:
 
 
 def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
-    own = lineage.settings
-    changed = sorted(own.model_fields_set - {"reason", "expression", "range", "values", "completeness"})
+    settings = lineage.settings
+    changed = sorted(settings.model_fields_set - {"reason", "expression", "range", "values", "completeness"})
     if not changed:
         return ruling
-    level, thresholds = own.sensitivity or ruling.level, dict(ruling.thresholds)
+    level, thresholds = settings.sensitivity or ruling.level, dict(ruling.thresholds)
     if level != ruling.level:
         # What a rule or an ancestor tightened stays tightened, whatever the level.
         usual = _thresholds(ruling.level, ())
@@ -200,31 +200,31 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
         thresholds |= {name: min(value, thresholds.get(name, 1)) for name, value in tightened.items()}
 
     is_protected = ruling.role in ("identifier", "sensitive")
-    loosened = ["role"] if is_protected and own.role not in (None, ruling.role, "identifier") else []
+    loosened = ["role"] if is_protected and settings.role not in (None, ruling.role, "identifier") else []
     loosened += ["sensitivity"] if LEVELS.index(level) < LEVELS.index(ruling.level) else []
-    loosened += [name for name, value in _ceilings(own).items() if value > thresholds.get(name, 1)]
-    loosened += ["identifies"] if own.identifies else []
+    loosened += [name for name, value in _ceilings(settings).items() if value > thresholds.get(name, 1)]
+    loosened += ["identifies"] if settings.identifies else []
     steps = ruling.steps
-    if own.treat:
-        loosened += ["treat"] if own.treat.instead and steps else []
-        steps = (*(() if own.treat.instead else steps), *own.treat.steps)
-    if loosened and not own.reason.strip():
+    if settings.treat:
+        loosened += ["treat"] if settings.treat.instead and steps else []
+        steps = (*(() if settings.treat.instead else steps), *settings.treat.steps)
+    if loosened and not settings.reason.strip():
         names = " and ".join(f"`{name}`" for name in loosened)
         raise UnderstudyError(
             f"{lineage.place}: setting {names} loosens the policy. Add a `reason` that says why this is safe."
         )
-    note = f"meta sets {', '.join(changed)}" + (f": {' '.join(own.reason.split())}" if own.reason else "")
-    role = own.role or ruling.role
-    is_cleared = role != "identifier" and (ruling.is_cleared or bool(own.role and own.reason.strip()))
+    note = f"meta sets {', '.join(changed)}" + (f": {' '.join(settings.reason.split())}" if settings.reason else "")
+    role = settings.role or ruling.role
+    is_cleared = role != "identifier" and (ruling.is_cleared or bool(settings.role and settings.reason.strip()))
     return Ruling(
         ruling.found,
         role,
         level,
         ruling.rule,
-        thresholds | _ceilings(own),
+        thresholds | _ceilings(settings),
         (*ruling.overrides, note),
         ruling.inherited_from,
         steps=steps,
-        identifies=own.identifies or ruling.identifies,
+        identifies=settings.identifies or ruling.identifies,
         is_cleared=is_cleared,
     )

@@ -18,8 +18,12 @@ def demanded_steps(rules: Sequence[Rule], found: Classification, column: ColumnP
     is_dated = column.holds_dates or is_named_as("date", snake(column.name, unglue=True))
     is_zip = column.shares.get("zip", 0) > 0.9 and found.category in (UNCLASSIFIED, "record_id", "locality")
     is_dated |= column.spells == "years" and found.category == UNCLASSIFIED
-    touched = {found.category, *found.also, *["event_date"] * is_dated, *["locality"] * is_zip}
-    words = found.name_words | set(["postcode"] * is_zip)
+    touched, words = {found.category, *found.also}, set(found.name_words)
+    if is_dated:
+        touched.add("event_date")
+    if is_zip:
+        touched.add("locality")
+        words.add("postcode")
     return [
         step
         for rule in rules
@@ -29,8 +33,8 @@ def demanded_steps(rules: Sequence[Rule], found: Classification, column: ColumnP
 
 
 def fitted_steps(steps: Iterable[Step], found: Classification, column: ColumnProfile) -> tuple[Step, ...]:
-    fitted = [own for step in steps if (own := _fitted(step, found, column))]
-    return (WITHHOLD,) if WITHHOLD in fitted else tuple(own for n, own in enumerate(fitted) if own not in fitted[:n])
+    fitted = [usable for step in steps if (usable := _fitted(step, found, column))]
+    return (WITHHOLD,) if WITHHOLD in fitted else tuple(kept for n, kept in enumerate(fitted) if kept not in fitted[:n])
 
 
 def _fitted(step: Step, found: Classification, column: ColumnProfile) -> Step | None:

@@ -53,7 +53,7 @@ def copy_bundle(folder: Path, previous: Path, receipt: Receipt) -> None:
 def intact_receipt(folder: Path) -> Receipt | None:
     """The folder's receipt, if it and the files that it binds are as they were written."""
     receipt = read_receipt(folder)
-    if receipt and receipt.digest == receipt.own_digest():
+    if receipt and receipt.digest == receipt.content_digest():
         return receipt if receipt.files == {name: file_digest(folder / name) for name in BOUND_FILES} else None
     return None
 

@@ -37,14 +37,17 @@ class Contract(Record):
     columns: dict[str, Promise]
 
     def broken_by(self, later: "Contract") -> list[str]:
-        breaks = [f"the table {self.mart} is now {later.mart}"] * (self.mart != later.mart)
+        breaks = [] if self.mart == later.mart else [f"the table {self.mart} is now {later.mart}"]
         for name, old in self.columns.items():
             if (new := later.columns.get(name)) is None:
                 breaks.append(f'"{name}" is gone')
                 continue
-            breaks += [f'"{name}" changed from {old.type} to {new.type}'] * (old.type != new.type)
-            breaks += [f'"{name}" may now be NULL'] * (old.required > new.required)
-            breaks += [f'"{name}" is no longer unique'] * (old.unique > new.unique)
+            if old.type != new.type:
+                breaks.append(f'"{name}" changed from {old.type} to {new.type}')
+            if old.required and not new.required:
+                breaks.append(f'"{name}" may now be NULL')
+            if old.unique and not new.unique:
+                breaks.append(f'"{name}" is no longer unique')
         return breaks
 
 
@@ -110,10 +113,10 @@ def read_contract(path: Path) -> Contract | None:
 def _parse(document: Any) -> Contract:
     [table] = document["schema"]
     columns = {
-        own["name"]: Promise(
-            type=own["physicalType"], required=own.get("required", False), unique=own.get("unique", False)
+        column["name"]: Promise(
+            type=column["physicalType"], required=column.get("required", False), unique=column.get("unique", False)
         )
-        for own in table["properties"]
+        for column in table["properties"]
     }
     return Contract(mart=table["name"], version=document["version"], columns=columns)
 
@@ -121,7 +124,7 @@ def _parse(document: Any) -> Contract:
 def _property(
     column: ColumnPolicy, rows: duckdb.DuckDBPyRelation, description: str | None, is_whole: bool, is_primary: bool
 ) -> dict[str, Any]:
-    own: dict[str, Any] = {
+    described: dict[str, Any] = {
         "name": column.column,
         "description": description,
         "logicalType": _logical_type(column.data_type),
@@ -151,8 +154,10 @@ def _property(
         labels = sorted(label for (label,) in distinct.limit(MAX_LISTED_VALUES + 1).fetchall())
         if 0 < len(labels) <= MAX_LISTED_VALUES:
             valid = {"validValues": labels}
-            own["quality"] = [{"metric": "invalidValues", "arguments": valid, "mustBe": 0, "dimension": "conformity"}]
-    return {name: value for name, value in own.items() if value is not None}
+            described["quality"] = [
+                {"metric": "invalidValues", "arguments": valid, "mustBe": 0, "dimension": "conformity"}
+            ]
+    return {name: value for name, value in described.items() if value is not None}
 
 
 def _logical_type(data_type: str) -> str | None:

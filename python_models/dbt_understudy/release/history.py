@@ -19,8 +19,10 @@ RELEASES, AGE = 4, timedelta(days=90)
 
 def recent(layout: Layout, model: str, now: datetime, other_than: str) -> list[str]:
     """The fingerprints of the last release, and of a few before it that were made or kept in the past 90 days."""
-    seen = {own: at for own, at in _last_seen(layout, model).items() if own != other_than}
-    return [own for place, (own, at) in enumerate(seen.items()) if place == 0 or now - at <= AGE][:RELEASES]
+    seen = {fingerprint: at for fingerprint, at in _last_seen(layout, model).items() if fingerprint != other_than}
+    return [fingerprint for place, (fingerprint, at) in enumerate(seen.items()) if place == 0 or now - at <= AGE][
+        :RELEASES
+    ]
 
 
 def remember(layout: Layout, model: str, fingerprint: str, data: Path) -> None:

@@ -18,12 +18,12 @@ def homes_of(layout: Layout, session: Session, tables: Sequence[Sequence[str]]) 
     """Each of the `tables` is a database, a schema and a name. One in memory needs no home."""
     homes = []
     for name, path, kind in _databases(session):
-        own = [(schema, table) for database, schema, table in tables if database.lower() == name.lower()]
-        if own and kind != "duckdb":
+        held = [(schema, table) for database, schema, table in tables if database.lower() == name.lower()]
+        if held and kind != "duckdb":
             # Its path may hold a password.
-            homes.append(Home(warehouse=name, tables=own, is_file=False))
-        elif own and path:
-            homes.append(Home(warehouse=layout.shown(Path(path).resolve()), tables=own))
+            homes.append(Home(warehouse=name, tables=held, is_file=False))
+        elif held and path:
+            homes.append(Home(warehouse=layout.shown(Path(path).resolve()), tables=held))
     return homes
 
 
@@ -31,8 +31,11 @@ def drop_tables(layout: Layout, mart: str, homes: Iterable[Home], session: Sessi
     """`session` is a build's own connection, which holds its databases open."""
     held = {Path(path).resolve(): name for name, path, _ in (_databases(session) if session else ()) if path}
     left = []
-    for home in {(own.warehouse, tuple(own.tables)): own for own in homes}.values():
-        path, names = (layout.root / home.warehouse).resolve(), [".".join(map(quote, own)) for own in home.tables]
+    for home in {(home.warehouse, tuple(home.tables)): home for home in homes}.values():
+        path, names = (
+            (layout.root / home.warehouse).resolve(),
+            [".".join(map(quote, table_name)) for table_name in home.tables],
+        )
         if not home.is_file:
             left.append(f"{home.warehouse}: {mart} has left release/, but not this database. Drop {', '.join(names)}.")
         elif path.is_file():

@@ -105,9 +105,9 @@ class Ledger:
 
     def revocations(self) -> list[Revocation]:
         """Those of the committed file, then any that only this ledger has."""
-        own = (_revocation(entry) for entry in self.entries() if entry.outcome == "revoked")
+        recorded = (_revocation(entry) for entry in self.entries() if entry.outcome == "revoked")
         found: dict[tuple[str, str], Revocation] = {}
-        for revocation in (*Committed.read(self._layout).revoked, *own):
+        for revocation in (*Committed.read(self._layout).revoked, *recorded):
             key = revocation.model, revocation.rows_fingerprint
             found[key] = (
                 found[key] if key in found and (found[key].generator or not revocation.generator) else revocation
@@ -122,16 +122,16 @@ class Ledger:
         """Revoked rows, and withdrawn ones that have not been released since."""
         last = {(entry.model, entry.rows_fingerprint): entry for entry in self.entries() if entry.release}
         withdrawn = (_revocation(entry) for entry in last.values() if entry.outcome == "withdrawn")
-        return list({(own.model, own.rows_fingerprint): own for own in (*withdrawn, *self.revocations())}.values())
+        return list({(one.model, one.rows_fingerprint): one for one in (*withdrawn, *self.revocations())}.values())
 
     def revocation(self, model: str, rows_fingerprint: str, keys: Keys | None = None) -> Revocation | None:
         """Other rows from a revoked release's generator would be much the same rows, so they are revoked too."""
-        revoked = (own for own in self.revocations() if own.model == model)
+        revoked = (one for one in self.revocations() if one.model == model)
         return next(
             (
-                own
-                for own in revoked
-                if own.rows_fingerprint == rows_fingerprint or (keys and own.generator == keys.generator)
+                candidate
+                for candidate in revoked
+                if candidate.rows_fingerprint == rows_fingerprint or (keys and candidate.generator == keys.generator)
             ),
             None,
         )
@@ -142,7 +142,7 @@ class Ledger:
 
     def require_budget(self, place: str, cost: Cost, budget: float) -> None:
         costs = self.costs()
-        spent = sum(own.epsilon for own in costs if own.population == cost.population)
+        spent = sum(earlier.epsilon for earlier in costs if earlier.population == cost.population)
         if cost not in costs and spent + cost.epsilon > budget + 1e-9:
             raise UnderstudyError(
                 f"{place}: releases of these people have spent an epsilon of {spent:g}, "

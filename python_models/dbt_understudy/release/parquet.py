@@ -84,7 +84,9 @@ def require_marks(path: Path) -> Marks:
 def read_parquet(connection: duckdb.DuckDBPyConnection, path: Path) -> duckdb.DuckDBPyRelation:
     """The rows of a release, with the types that they were written with."""
     # The types are text from a file, so each is parsed before it goes into SQL.
-    casts = restoring_casts({name: str(connection.sqltype(own)) for name, own in require_marks(path).types.items()})
+    casts = restoring_casts(
+        {name: str(connection.sqltype(data_type)) for name, data_type in require_marks(path).types.items()}
+    )
     rows = connection.sql(f"from read_parquet({glob_literal(path)}, hive_partitioning = false)")
     return rows.project(", ".join(casts.get(name, quote(name)) for name in rows.columns))
 

@@ -62,14 +62,14 @@ class Receipt(Record):
     digest: str = ""
     signature: str | None = None
 
-    def own_digest(self) -> str:
+    def content_digest(self) -> str:
         # Only what the file itself holds, so that a field added by a later version leaves older digests alone.
         return digest(self.model_dump(mode="json", exclude={"digest", "signature"}, exclude_unset=True))
 
     def sealed(self) -> "Receipt":
         whole = Receipt.model_validate(self.model_dump())
         return whole.model_copy(
-            update={"digest": whole.own_digest(), "signature": sign(signing_key(), whole.own_digest())}
+            update={"digest": whole.content_digest(), "signature": sign(signing_key(), whole.content_digest())}
         )
 
 
@@ -98,7 +98,7 @@ def new_receipt(result: AuditResult, at: datetime, folder: Path) -> Receipt:
         policy_documents=result.documents,
         engine="none" if result.settings.public else result.settings.engine,
         columns=result.columns,
-        checks={check: Tally(findings=len(own), passed=own.count("pass")) for check, own in statuses.items()},
+        checks={check: Tally(findings=len(found), passed=found.count("pass")) for check, found in statuses.items()},
         scores={name: None if score is None else round(score, 3) for name, score in scores.items()},
         versions=versions(),
         files={name: file_digest(folder / name) or "" for name in BOUND_FILES},

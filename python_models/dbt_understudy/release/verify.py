@@ -60,7 +60,7 @@ def _outcome(name: str, holds: bool, passed: str, failed: str) -> Outcome:
 def _integrity(folder: Path, receipt: Receipt) -> Iterator[Outcome]:
     yield _outcome(
         "receipt",
-        receipt.digest == receipt.own_digest(),
+        receipt.digest == receipt.content_digest(),
         f"{receipt.mart}, release {receipt.release}, matches its own digest.",
         f"{RECEIPT} was altered. {_FETCH}",
     )
@@ -91,11 +91,13 @@ def _integrity(folder: Path, receipt: Receipt) -> Iterator[Outcome]:
             yield Outcome("database", "skipped", f"No {DATABASE} is beside the folder.")
 
     contract = read_contract(folder / CONTRACT)
-    promised = contract and (contract.mart, [(name, own.type) for name, own in contract.columns.items()])
+    promised = contract and (contract.mart, [(name, column.type) for name, column in contract.columns.items()])
     agrees = promised == (receipt.mart, list(types_of(receipt.columns).items()))
     yield _outcome("contract", agrees, "It describes these columns.", f"{CONTRACT} describes another table. {_FETCH}")
     required = [name for name, check in CHECKS.items() if check.since <= receipt.format]
-    unmet = [check for check in required if not ((own := receipt.checks.get(check)) and 0 < own.findings == own.passed)]
+    unmet = [
+        check for check in required if not ((tally := receipt.checks.get(check)) and 0 < tally.findings == tally.passed)
+    ]
     yield _outcome(
         "audit", not unmet, f"All {len(required)} checks ran and passed.", f"No pass for: {', '.join(unmet)}. {_FETCH}"
     )
@@ -104,8 +106,8 @@ def _integrity(folder: Path, receipt: Receipt) -> Iterator[Outcome]:
 
 
 def _parents(release: Path, receipt: Receipt) -> Outcome:
-    found = {mart: own for mart in receipt.parents if (own := read_receipt(release / mart))}
-    others = [mart for mart, own in found.items() if own.rows_fingerprint != receipt.parents[mart]]
+    found = {mart: parent for mart in receipt.parents if (parent := read_receipt(release / mart))}
+    others = [mart for mart, parent in found.items() if parent.rows_fingerprint != receipt.parents[mart]]
     if not others and len(found) < len(receipt.parents):
         return Outcome("parents", "skipped", f"Not beside the folder: {', '.join(receipt.parents.keys() - found)}.")
     failed = f"Its keys were not made for this release of {', '.join(others)}. Fetch the related marts together."
@@ -124,7 +126,7 @@ def _row_problem(rows: duckdb.DuckDBPyRelation, receipt: Receipt) -> str:
 
 def _terms(folder: Path, receipt: Receipt, required: Requirements, previous: Contract | None) -> Iterator[Outcome]:
     if required.public_key:
-        signed = is_signed_by(required.public_key, receipt.own_digest(), receipt.signature or "")
+        signed = is_signed_by(required.public_key, receipt.content_digest(), receipt.signature or "")
         fault = "is not this key's, or the receipt was altered" if receipt.signature else "is missing"
         yield _outcome("signature", signed, "It is this key's.", f"The signature {fault}. {_FETCH}")
     else:
@@ -158,8 +160,8 @@ def _terms(folder: Path, receipt: Receipt, required: Requirements, previous: Con
 def _revocation(listing: Path, receipt: Receipt) -> Outcome:
     try:
         revoked = {
-            (own["mart"], own["rows_fingerprint"]): own["at"][:10]
-            for own in json.loads(listing.read_bytes())["revoked"]
+            (revoked["mart"], revoked["rows_fingerprint"]): revoked["at"][:10]
+            for revoked in json.loads(listing.read_bytes())["revoked"]
         }
     except (ValueError, LookupError, TypeError):
         return Outcome("revocation", "fail", f"{listing} cannot be read. Fetch it again.")

@@ -20,16 +20,16 @@ def revoke(layout: Layout, name: str, release: str | None, reason: str) -> Entry
     """Revokes a model's last release, or an earlier one. Running it again finishes what a first run could not."""
     ledger = Ledger(layout)
     released = [entry for entry in ledger.entries() if entry.release]
-    own = [entry for entry in released if name in (entry.model, mart_name(entry.model))]
-    if not own:
+    releases = [entry for entry in released if name in (entry.model, mart_name(entry.model))]
+    if not releases:
         marts = sorted({mart_name(entry.model) for entry in released})
         hint = did_you_mean(name, marts) if marts else "Revoke it where it was built, or restore that state's folder."
         raise UnderstudyError(f'Neither the ledger nor release/ has a release of "{name}". {hint}')
-    made = [entry for entry in own if entry.outcome not in ("revoked", "withdrawn")]
-    latest = ledger.live(own[-1].model) or made[-1]
-    chosen = latest if release is None else next((entry for entry in made if entry.release == release), None)
+    published = [entry for entry in releases if entry.outcome not in ("revoked", "withdrawn")]
+    latest = ledger.live(releases[-1].model) or published[-1]
+    chosen = latest if release is None else next((entry for entry in published if entry.release == release), None)
     if chosen is None:
-        ids = dict.fromkeys(entry.release or "" for entry in reversed(made))
+        ids = dict.fromkeys(entry.release or "" for entry in reversed(published))
         raise UnderstudyError(f'{name} has no release "{release}". {did_you_mean(release or "", ids)}')
     _withdraw(layout, chosen, "revoked", reason, chosen.rows_fingerprint == latest.rows_fingerprint, None)
     return chosen
@@ -71,6 +71,6 @@ def _withdraw(
             )
         leaving = [entry.model, *relatives] if is_latest else []
         publish(dict.fromkeys(leaving))
-    entries = [own for name in leaving for own in ledger.entries(name)]
-    homes = [home for own in entries for home in (*filter(None, [own.home]), *(own.homes or ()))]
+    entries = [earlier for name in leaving for earlier in ledger.entries(name)]
+    homes = [home for candidate in entries for home in (*filter(None, [candidate.home]), *(candidate.homes or ()))]
     drop_tables(layout, mart_name(entry.model), homes, session)

@@ -37,12 +37,12 @@ class Risk:
 def risks(result: AuditResult) -> list[Risk]:
     found = []
     for name, check in CHECKS.items():
-        own = [finding for finding in result.findings if finding["check"] == name]
-        status = overall(finding["status"] for finding in own)
-        whole = {finding["measure"]: finding for finding in own if finding["column"] is None}
+        findings = [finding for finding in result.findings if finding["check"] == name]
+        status = overall(finding["status"] for finding in findings)
+        whole = {finding["measure"]: finding for finding in findings if finding["column"] is None}
         usual = next((whole[measure] for measure in check.headlines if measure in whole), None)
         blocking = next(
-            (finding for finding in (usual, *own) if finding and finding["status"] == status != "pass"), None
+            (finding for finding in (usual, *findings) if finding and finding["status"] == status != "pass"), None
         )
         headline = blocking or usual or (None if check.is_privacy else next(reversed(whole.values()), None))
         found.append(
@@ -50,21 +50,21 @@ def risks(result: AuditResult) -> list[Risk]:
                 name,
                 check,
                 status,
-                len(own),
+                len(findings),
                 headline,
-                _scale(headline, own, result.rows) if check.is_privacy else None,
+                _scale(headline, findings, result.rows) if check.is_privacy else None,
             )
         )
     return found
 
 
-def _scale(finding: Row | None, own: list[Row], rows: int) -> Scale | None:
+def _scale(finding: Row | None, findings: list[Row], rows: int) -> Scale | None:
     if finding is None:
         # Private values are counted, and a copy would show them in every row.
         cells = max(
             (
                 f["value"] - f["threshold"]
-                for f in own
+                for f in findings
                 if f["measure"].endswith("_cells") and f["threshold"] is not None
             ),
             default=None,

@@ -84,7 +84,7 @@ class GeneratorSpec(Record):
         return codec.probes()[1], bool(codec.is_span.any())
 
     def decode(self, modes: Ints, positions: Floats, allowed: Mapping[int, Mask]) -> tuple[Ints, pa.Table]:
-        """The values, with every dependency kept, and the modes that they end in. Each array has a row for each column."""
+        """The values, with every dependency kept, and the modes that they end in. Arrays have a row for each column."""
         guides: dict[int, list[Dependency]] = {}
         dependencies = [dependency for dependency in self.dependencies if dependency.source < self.drawn]
         for dependency in dependencies:

@@ -60,7 +60,7 @@ def select(pool: Ints, bounds: Sequence[Bound], rows: int, rng: np.random.Genera
     for _ in range(ROUNDS):
         chosen = np.sort(np.argpartition(-priority, rows - 1)[:rows])
         shares = [bound.shares(column) for bound, column in zip(bounds, pool.take(chosen, axis=1), strict=True)]
-        excess = np.array([bound.excess(own) for bound, own in zip(bounds, shares, strict=True)])
+        excess = np.array([bound.excess(share) for bound, share in zip(bounds, shares, strict=True)])
         total, outside = float(excess @ excess), np.flatnonzero(excess).tolist()
         best, least = (chosen, total) if total < least else (best, least)
         if not outside or pool.shape[1] == rows:

@@ -78,7 +78,7 @@ def _notice(column: ColumnPolicy, codec: Codec, *, had_values: bool) -> str | No
     if had_values and column.treatment == "withhold":
         return "will be NULL: nested, JSON and binary values are never passed through."
     if had_values and codec.is_empty:
-        way_out = " If those are not people, give that column `identifies: thing`." * bool(column.counted_by)
+        way_out = " If those are not people, give that column `identifies: thing`." if column.counted_by else ""
         return f"will be NULL: too few {holders} hold its values (level {column.sensitivity}).{way_out}"
     if (share := codec.rare_rows / (codec.rare_rows + sum(codec.rows))) >= 0.05:
         return (

@@ -23,7 +23,7 @@ def cap_memory(connection: duckdb.DuckDBPyConnection, rows: int, columns: int, m
     """Has DuckDB spill a tall table to disk, unless its user set a limit. Left alone, it fills most of the machine."""
     if rows < TALL_ROWS:
         return None
-    [(limit, threads)], [(usual, _)] = (own.sql(_SETTING).fetchall() for own in (connection, scratch()))
+    [(limit, threads)], [(usual, _)] = (session.sql(_SETTING).fetchall() for session in (connection, scratch()))
     if limit != usual:
         return None
     megabytes = max(megabytes, threads * max(250, 5 * columns))

@@ -24,19 +24,19 @@ def holdings(codes: Ints, person: Ints) -> tuple[Ints, Ints]:
 def holders(codes: Ints, person: Ints, size: int) -> Ints:
     """How many individuals hold each code."""
     return np.asarray(
-        np.min([np.bincount(holdings(codes, own)[0], minlength=size) for own in np.atleast_2d(person)], 0)
+        np.min([np.bincount(holdings(codes, line)[0], minlength=size) for line in np.atleast_2d(person)], 0)
     )
 
 
 def coarsest(person: Ints) -> Ints:
     """The way of counting that finds the fewest holders."""
-    return person if person.ndim == 1 else min(person, key=lambda own: np.count_nonzero(np.bincount(own)))
+    return person if person.ndim == 1 else min(person, key=lambda line: np.count_nonzero(np.bincount(line)))
 
 
 def new_holders(person: Ints) -> Ints:
     """The positions at which the number of holders so far goes up."""
-    firsts = [first_rows(own) for own in np.atleast_2d(person)]
-    return np.asarray(np.max([own[: min(map(len, firsts))] for own in firsts], axis=0))
+    firsts = [first_rows(line) for line in np.atleast_2d(person)]
+    return np.asarray(np.max([first[: min(map(len, firsts))] for first in firsts], axis=0))
 
 
 def holders_needed(codes: Ints, person: Ints, size: int, minimum: int, key: int) -> Ints:
@@ -72,7 +72,7 @@ def can_be_shown(codes: Ints, person: Ints, *, on_axis: int, null: int, minimum:
 def reached_by(numbers: Floats, person: Ints, individuals: int) -> float:
     """The greatest number that this many individuals reach or exceed."""
     if person.ndim > 1:
-        return min(reached_by(numbers, own, individuals) for own in person)
+        return min(reached_by(numbers, line, individuals) for line in person)
     greatest = np.full(int(person.max(initial=0)) + individuals, -np.inf)
     np.maximum.at(greatest, person, numbers)
     return float(np.sort(greatest)[-individuals])

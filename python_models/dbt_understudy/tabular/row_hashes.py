@@ -22,11 +22,11 @@ class KnownRows:
         return cls(tuple(types), np.sort(_hashes(text_columns(rows, types))))
 
     def __call__(self, rows: pa.Table) -> Mask:
-        own = text_hashes(rows, self.columns)
+        hashes = text_hashes(rows, self.columns)
         # In order, the searches stay in the processor's cache.
-        order, places = np.argsort(own), np.empty(len(own), dtype=np.int64)
-        places[order] = np.searchsorted(self.hashes, own[order])
-        return np.asarray(self.hashes[places % len(self.hashes)] == own)
+        order, places = np.argsort(hashes), np.empty(len(hashes), dtype=np.int64)
+        places[order] = np.searchsorted(self.hashes, hashes[order])
+        return np.asarray(self.hashes[places % len(self.hashes)] == hashes)
 
 
 def text_hashes(rows: pa.Table, columns: Sequence[str]) -> NDArray[np.uint64]:

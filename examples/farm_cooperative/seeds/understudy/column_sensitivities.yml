@@ -29,3 +29,38 @@ seeds:
         treated: varchar
         references: varchar
         counted_by: varchar
+        override: varchar
+        identifies: varchar
+  - name: understudy_rules
+    description: The rules that set a column's level.
+    config:
+      schema: understudy_private
+      fast: false
+      full_refresh: true
+      quote_columns: true
+      delimiter: ','
+      column_types:
+        rule_id: varchar
+        document: varchar
+        location: varchar
+        type: varchar
+        trigger: varchar
+        sentence: varchar
+        position: varchar
+        who: varchar
+        action: varchar
+        data: varchar
+        conditions: varchar
+        exceptions: varchar
+        governs: varchar
+        sensitivity: varchar
+        duty: varchar
+  - name: understudy_duties
+    description: What the policy asks that no build can enforce, for a person to act on.
+    config:
+      schema: understudy_private
+      fast: false
+      full_refresh: true
+      quote_columns: true
+      delimiter: ','
+      column_types: {duty: varchar, rule_id: varchar, document: varchar, location: varchar, sentence: varchar}

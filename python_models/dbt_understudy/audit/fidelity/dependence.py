@@ -50,7 +50,7 @@ def _dependence_lost(
 
 
 def binned(column: Compared, training: Ints, holdout: Ints, synthetic: Ints) -> Binned:
-    bins = column.bins(NUMBER_BINS, BINS - 1 - NUMBER_BINS * bool(len(column.axis)))
+    bins = column.bins(NUMBER_BINS, BINS - 1 - (NUMBER_BINS if len(column.axis) else 0))
     return bins[column.real[training]], bins[column.real[holdout]], bins[column.synthetic[synthetic]]
 
 

@@ -76,9 +76,9 @@ def _distances(
 def _design_effect(bins: Ints, group: Ints) -> float:
     """How many rows are worth one independent trial, given that siblings are alike (Kish 1965)."""
     group = np.unique(np.where(group < 0, -1 - np.arange(len(group)), group), return_inverse=True)[1]
-    centred = [(bins == own) - (bins == own).mean() for own in np.unique(bins)]
-    together = sum(float(np.square(np.bincount(group, own)).sum()) for own in centred)
-    return max(together / max(sum(float(own @ own) for own in centred), 1e-9), 1.0)
+    centred = [(bins == value) - (bins == value).mean() for value in np.unique(bins)]
+    together = sum(float(np.square(np.bincount(group, deviations)).sum()) for deviations in centred)
+    return max(together / max(sum(float(deviations @ deviations) for deviations in centred), 1e-9), 1.0)
 
 
 def _distance(column: Compared, real: Floats, gaps: Floats, measure: str) -> float:

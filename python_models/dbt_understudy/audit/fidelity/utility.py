@@ -71,8 +71,11 @@ def utility_above(inputs: AuditInputs) -> list[Finding]:
     guessing = (
         "" if is_amount else f", and {np.unique(truth, return_counts=True)[1].max() / len(truth):.3f} by guessing"
     )
-    for name, (own, control) in scores.items():
-        value, half = float(own.mean()), z_score(context.table_alpha) * float(own.std()) / len(own) ** 0.5
+    for name, (achieved, control) in scores.items():
+        value, half = (
+            float(achieved.mean()),
+            z_score(context.table_alpha) * float(achieved.std()) / len(achieved) ** 0.5,
+        )
         who = "the four models predict" if name == "mean" else f"a {name.replace('_', ' ')} model predicts"
         findings.append(
             judge(
@@ -85,8 +88,8 @@ def utility_above(inputs: AuditInputs) -> list[Finding]:
                 f"{control.mean():.3f} from real ones{guessing}",
                 fix="Lower `min_utility`, or add rows or columns that bear on the target.",
                 baseline=float(control.mean()),
-                sampled=f"{len(synthetic):,} synthetic and {len(real):,} real rows in {len(features):,} columns, tested on "
-                f"{len(test):,} held-out people",
+                sampled=f"{len(synthetic):,} synthetic and {len(real):,} real rows in {len(features):,} columns, "
+                f"tested on {len(test):,} held-out people",
                 is_floor=True,
             )
         )
@@ -105,5 +108,5 @@ def _answers(target: Compared) -> tuple[Floats, bool]:
 
 def _relevance(column: Compared, target: Compared, rows: Ints) -> float:
     """Picks the features of a wide table."""
-    a, b = (own.bins(5, 5)[own.real[rows]] for own in (column, target))
+    a, b = (compared.bins(5, 5)[compared.real[rows]] for compared in (column, target))
     return chi_squared_excess(np.bincount(a * 11 + b, minlength=121).reshape(11, 11))

@@ -32,13 +32,13 @@ def _group_attacks(columns: Sequence[Compared], source: Source, setup: AttackSet
     size = len(source.rows)
     joint = joint_classing([c.coded(np.r_[c.real, c.synthetic]) for c in quasi], size + len(quasi[0].synthetic))
     real, synthetic = np.split(joint.classes, [size])
-    count, own = int(joint.classes.max()) + 1, real[setup.rows]
+    count, target_class = int(joint.classes.max()) + 1, real[setup.rows]
     sizes, minimum = np.bincount(synthetic, minlength=count), max(c.policy.min_individuals for c in quasi)
-    in_small_class = holders(real, source.person, count)[own] < minimum
+    in_small_class = holders(real, source.person, count)[target_class] < minimum
     setup = replace(setup, sampled=f"classes by {class_names(joint)}, for which k is {sizes[sizes > 0].min():,}")
     what = f"the rows repeat a class of under {minimum} real people with the same quasi-identifiers for"
     ceiling = min(column.policy.max_attack_excess for column in quasi)
-    repeated = setup.finding(CHECK, "k_anonymity", in_small_class & (sizes[own] > 0), ceiling, what)
+    repeated = setup.finding(CHECK, "k_anonymity", in_small_class & (sizes[target_class] > 0), ceiling, what)
     findings = [replace(repeated, on_copy=float(in_small_class[: setup.size].mean()) - (repeated.baseline or 0))]
 
     for column in with_role(columns, "sensitive"):
@@ -46,7 +46,7 @@ def _group_attacks(columns: Sequence[Compared], source: Source, setup: AttackSet
         present = values >= 0
         diversity, only = holders(synthetic[present], values[present], count), np.full(count, -2)
         only[synthetic[present]] = values[present]
-        exposed = (diversity[own] == 1) & (only[own] == truth[setup.rows])
+        exposed = (diversity[target_class] == 1) & (only[target_class] == truth[setup.rows])
         least = diversity[diversity > 0].min() if present.any() else 0
         what = f"l is {least}, and a class with a single value gives it away for"
         findings.append(

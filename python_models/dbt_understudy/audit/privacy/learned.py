@@ -18,14 +18,14 @@ def learned_guesses(targets: Points, synthetic: Points, tolerance: int, seed: in
     rng, synthetic = np.random.default_rng(seed), synthetic[:, :MAX_ROWS]
     guesses = np.empty_like(targets)
     for hidden in np.array_split(rng.permutation(len(targets)), min(len(targets), MAX_MODELS)):
-        made, known = (np.delete(points, hidden, axis=0).T.astype(np.float32) for points in (synthetic, targets))
+        examples, known = (np.delete(points, hidden, axis=0).T.astype(np.float32) for points in (synthetic, targets))
         answers = synthetic[hidden[:MAX_OUTPUTS]]
         classes = np.minimum(np.where(answers <= FAR, answers // (FAR // 10), 9 + answers // FAR), MAX_CLASSES).T
         votes = []
         for _ in range(TREES):
-            tree = ExtraTreeClassifier(random_state=int(rng.integers(2**31))).fit(made, classes)
+            tree = ExtraTreeClassifier(random_state=int(rng.integers(2**31))).fit(examples, classes)
             row_in_leaf = np.zeros(tree.tree_.node_count, dtype=np.int64)
-            row_in_leaf[tree.apply(made)] = np.arange(len(made))
+            row_in_leaf[tree.apply(examples)] = np.arange(len(examples))
             votes.append(synthetic[hidden][:, row_in_leaf[tree.apply(known)]])
         stacked = np.stack(votes)
         support = (np.abs(stacked[:, None] - stacked) <= tolerance).sum(axis=1)

@@ -78,14 +78,14 @@ def _findings(setup: AttackSetup, scores: Floats, suffix: str, among: str, sides
 
 def _rare_agreement(setup: AttackSetup) -> tuple[Floats, Floats]:
     """Agreement counts by how rare the value is: the best row's lead over the next, and its share of all there is."""
-    made, places, weights, offset = [], [], [], 0
+    has_value, places, weights, offset = [], [], [], 0
     for targets, synthetic in zip(map(cells, setup.targets), map(cells, setup.synthetic), strict=True):
         values, place = np.unique(targets, return_inverse=True)
-        made.append(values[:, None] == synthetic)
+        has_value.append(values[:, None] == synthetic)
         places.append(offset + place)
-        weights.append(-np.log((made[-1].sum(1) + 1) / (len(synthetic) + 1))[place])
+        weights.append(-np.log((has_value[-1].sum(1) + 1) / (len(synthetic) + 1))[place])
         offset += len(values)
-    holds, place, weight = np.concatenate(made, dtype=np.float32), np.transpose(places), np.transpose(weights)
+    holds, place, weight = np.concatenate(has_value, dtype=np.float32), np.transpose(places), np.transpose(weights)
     count, best = min(NEIGHBOURS, holds.shape[1]), []
     for start in range(0, len(place), CHUNK_ROWS):
         chunk = slice(start, start + CHUNK_ROWS)

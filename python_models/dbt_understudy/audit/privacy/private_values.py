@@ -95,7 +95,7 @@ def _real_identifiers(column: ColumnPolicy, inputs: AuditInputs) -> Finding:
     """For a replaced column, cells equal to a real value. For a withheld one, cells that are not NULL."""
     source, context = inputs.source, inputs.context
     synthetic, real = inputs.attacked[column.column], source.rows[column.column]
-    keys = (own for parent in source.parents for own in parent.real.columns if own.column == column.references)
+    keys = (key for parent in source.parents for key in parent.real.columns if key.column == column.references)
     if not all(key.is_replaced for key in keys):
         return not_applicable(CHECK, "real_cells", f"its values are those of {column.references}", column.column)
     if not context.is_ours:
@@ -114,5 +114,5 @@ def _real_identifiers(column: ColumnPolicy, inputs: AuditInputs) -> Finding:
 
 def _among(values: pa.ChunkedArray, others: pa.ChunkedArray) -> Mask:
     """Ignores letter case and padding. NULL and blanks are among nothing."""
-    own, others = (evaluate(plain_text("x"), x) for x in (values, others))
-    return np.asarray(pc.is_in(own, value_set=others.combine_chunks(), skip_nulls=True).to_numpy())
+    plain, others = (evaluate(plain_text("x"), x) for x in (values, others))
+    return np.asarray(pc.is_in(plain, value_set=others.combine_chunks(), skip_nulls=True).to_numpy())

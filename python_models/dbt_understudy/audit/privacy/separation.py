@@ -16,8 +16,8 @@ from dbt_understudy.audit.context import AuditContext
 from dbt_understudy.audit.finding import Finding, judge, not_applicable
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.statistics import compare_rates, excess, rate
-from dbt_understudy.config import people_hints
 from dbt_understudy.config.people import Group
+from dbt_understudy.config.people_hints import in_words, undeclared
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.tabular.rarity import first_rows
 from dbt_understudy.tabular.sql import is_instant
@@ -53,7 +53,9 @@ class _Varied:
 
 def people_separated(inputs: AuditInputs) -> list[Finding]:
     columns, source, context, rng = inputs.modelled, inputs.source, inputs.context, inputs.rng
-    varied = sorted(filter(None, map(_varied, columns)), key=lambda own: -len(np.unique(own.real)))[:MAX_COLUMNS]
+    varied = sorted(filter(None, map(_varied, columns)), key=lambda candidate: -len(np.unique(candidate.real)))[
+        :MAX_COLUMNS
+    ]
     some = rng.permutation(len(source.rows))[:MAX_ROWS]
     pairs = [(a, b) for a, b in combinations(varied, 2) if not ((a.is_place and b.is_place) or _in_step(a, b, some))]
     return [_split(pairs, source, some, context), _clusters(pairs, source, some, context, rng)]
@@ -91,10 +93,10 @@ def _split(pairs: Sequence[tuple[_Varied, _Varied]], source: Source, some: Ints,
     tried = [*_shared_codes(source, training, holdout), *_shared_pairs(pairs, source, training, holdout)]
     if not tried or not len(holdout):
         return not_applicable(CHECK, "split", "held-out rows share no code and no tied values with training rows")
-    found, shared, by_chance = max(tried, key=lambda own: int(own[1].sum()) - int(own[2].sum()))
+    found, shared, by_chance = max(tried, key=lambda attempt: int(attempt[1].sum()) - int(attempt[2].sum()))
     matched, control, gap = compare_rates(shared, by_chance, context.table_alpha)
     figure = (
-        f"{matched.value:.1%} of held-out people share {people_hints.in_words(found)} with a training row, where chance "
+        f"{matched.value:.1%} of held-out people share {in_words(found)} with a training row, where chance "
         f"gives {control.value:.1%}"
     )
     fix = f"So the split cuts through people. {_fix(found, context)}"
@@ -102,7 +104,7 @@ def _split(pairs: Sequence[tuple[_Varied, _Varied]], source: Source, some: Ints,
 
 
 def _shared_codes(source: Source, training: Ints, holdout: Ints) -> Iterator[tuple[Group, Mask, Mask]]:
-    for column in (own for own in source.columns if own.treatment in _CODES and not own.is_individual):
+    for column in (code for code in source.columns if code.treatment in _CODES and not code.is_individual):
         text = source.rows[column.column]
         if pc.count_distinct(text).as_py() >= MIN_CASES:
             codes = codes_of(text)
@@ -151,42 +153,44 @@ def _clusters(
     tried = []
     for a, b in pairs:
         width = int(max(b.real.max(), b.synthetic.max())) + 1
-        if len(combined := _own_combinations(a, b, width, source, some)):
+        if len(combined := _exclusive_combinations(a, b, width, source, some)):
             rows = rng.permutation(np.flatnonzero((a.synthetic >= 0) & (b.synthetic >= 0)))
-            first, second = (own.synthetic[rows[np.argsort(a.synthetic[rows], kind="stable")]] for own in (a, b))
+            first, second = (column.synthetic[rows[np.argsort(a.synthetic[rows], kind="stable")]] for column in (a, b))
             beyond = np.searchsorted(first, first, "right") + np.arange(len(first)) - np.searchsorted(first, first)
             moved = second[beyond % max(len(first), 1)]
-            repeated, by_chance = (int(np.isin(combined, first * width + own).sum()) for own in (second, moved))
+            repeated, by_chance = (int(np.isin(combined, first * width + seconds).sum()) for seconds in (second, moved))
             tried.append((Group(key=(a.name, b.name), is_block=True), repeated, by_chance, len(combined)))
     if not tried:
         return not_applicable(CHECK, "clusters", "no cluster of real rows has a pair of varied values to itself")
-    found, repeated, by_chance, clusters = max(tried, key=lambda own: (own[1] - own[2]) / (own[1] + own[2] + 1) ** 0.5)
+    found, repeated, by_chance, clusters = max(
+        tried, key=lambda attempt: (attempt[1] - attempt[2]) / (attempt[1] + attempt[2] + 1) ** 0.5
+    )
     synthetic, control = (rate(count, clusters, context.table_alpha) for count in (repeated, by_chance))
     figure = (
-        f"synthetic rows have {people_hints.in_words(found)} of {repeated:,} of {clusters:,} real clusters of rows, where "
+        f"synthetic rows have {in_words(found)} of {repeated:,} of {clusters:,} real clusters of rows, where "
         f"chance gives {by_chance:,}"
     )
     fix = f"Those may be people's own. {_fix(found, context)}"
     return judge(CHECK, None, "clusters", excess(synthetic, control), 0, figure=figure, fix=fix, baseline=control.value)
 
 
-def _own_combinations(a: _Varied, b: _Varied, width: int, source: Source, some: Ints) -> Ints:
+def _exclusive_combinations(a: _Varied, b: _Varied, width: int, source: Source, some: Ints) -> Ints:
     """The pairs of values that several training rows share, and that hardly occur apart."""
     rows = some[source.training[some] & (a.real[some] >= 0) & (b.real[some] >= 0)]
     combined, firsts, sizes = np.unique(a.real[rows] * width + b.real[rows], return_index=True, return_counts=True)
-    firsts, is_ours = rows[firsts], sizes >= MIN_CLUSTER_ROWS
+    firsts, is_exclusive = rows[firsts], sizes >= MIN_CLUSTER_ROWS
     # A fee that is billed in one column and paid in another is one value, not two.
-    is_ours &= a.axis[a.real[firsts]] != b.axis[b.real[firsts]]
-    if not is_ours.any():
+    is_exclusive &= a.axis[a.real[firsts]] != b.axis[b.real[firsts]]
+    if not is_exclusive.any():
         return np.empty(0, dtype=np.int64)
     for column in (a, b):
-        is_ours &= sizes >= MIN_EXCLUSIVE * np.bincount(column.real[rows])[column.real[firsts]]
+        is_exclusive &= sizes >= MIN_EXCLUSIVE * np.bincount(column.real[rows])[column.real[firsts]]
     # A store's floor area and rent belong together, and are released on purpose.
     counted = {column.column for column in source.columns if column.counted_by}
     for group, codes in source.groups.items():
         if group.is_settled and not {a.name, b.name} <= counted:
-            is_ours &= ~np.isin(combined, combined[np.isin(codes[firsts], _steady(codes, a.real, rows))])
-    return np.asarray(combined[is_ours])
+            is_exclusive &= ~np.isin(combined, combined[np.isin(codes[firsts], _steady(codes, a.real, rows))])
+    return np.asarray(combined[is_exclusive])
 
 
 def _steady(groups: Ints, values: Ints, rows: Ints) -> Ints:
@@ -198,5 +202,5 @@ def _steady(groups: Ints, values: Ints, rows: Ints) -> Ints:
 
 def _fix(found: Group, context: AuditContext) -> str:
     if context.is_ours:
-        return f"If the data has changed since `understudy sync`, run that first. {people_hints.undeclared(found)}"
+        return f"If the data has changed since `understudy sync`, run that first. {undeclared(found)}"
     return "Split the real rows by person, train the generator again, and name that column with --individual."

@@ -100,7 +100,9 @@ class Budget:
             histories[item] = [_as_gaussian(rho)]
         histories[training] = [_as_gaussian(rho), (self.noise_multiplier, SAMPLE_RATE, STEPS)]
         added = np.diff([0, *(_epsilon(history, self._delta) for history in histories.values())]).tolist()
-        return tuple(Spend(item=item, how=how[item], epsilon=own) for item, own in zip(histories, added, strict=True))
+        return tuple(
+            Spend(item=item, how=how[item], epsilon=epsilon) for item, epsilon in zip(histories, added, strict=True)
+        )
 
     def _charge(self, item: str, rho: float) -> None:
         self._used[item] += rho

@@ -72,7 +72,10 @@ def _labels(text: pa.ChunkedArray, column: ColumnPolicy, extent: Extent, budget:
     if is_open(column, extent):
         # The first character keeps NULL apart from every label. Hex passes any text through OpenDP's C strings.
         counted = pc.value_counts(text).to_pylist()
-        named = {"" if own["values"] is None else f"={own['values'].encode().hex()}": own["counts"] for own in counted}
+        named = {
+            "" if entry["values"] is None else f"={entry['values'].encode().hex()}": entry["counts"]
+            for entry in counted
+        }
         passed = budget.labels(CATEGORIES, 1, named, column.min_individuals)
         found = {bytes.fromhex(name[1:]).decode() if name else None: count for name, count in sorted(passed.items())}
     else:
@@ -89,7 +92,7 @@ def _labels(text: pa.ChunkedArray, column: ColumnPolicy, extent: Extent, budget:
     lost = max(1 - sum(found.values()) / total, 0)
     labels = dict(sorted(found.items(), key=lambda item: (item[0] is None, -item[1]))) or {None: total}
     values = len(labels) - (None in labels)
-    starts = [*range(min(values, MAX_LABEL_MODES)), *[values] * (None in labels)]
+    starts = [*range(min(values, MAX_LABEL_MODES)), *([values] if None in labels else [])]
     codec = Codec.of("VARCHAR" if column.is_replaced else column.data_type, labels=labels, starts=starts)
     modes = np.r_[codec.bin_mode, -1][places_in(text, codec.bin_labels)]
     modes[pc.is_null(text).to_numpy()] = -1 if codec.null_mode is None else codec.null_mode
@@ -151,7 +154,7 @@ def _amounts(numbers: Floats, column: ColumnPolicy, extent: Extent, budget: Budg
         units = np.round(numbers / step)
     cells = np.array(list(pairwise(_first_edges(column, extent, step)))).reshape(-1, 2)
     counts = budget.counts(NUMBERS, 1, np.where(np.isnan(units), len(cells), _cell_of(units, cells)), len(cells) + 1)
-    nulls, counts = counts[-1] * (counts[-1] > ALONE * noise), counts[:-1]
+    nulls, counts = counts[-1] if counts[-1] > ALONE * noise else 0, counts[:-1]
     kept = _in_use(counts, noise, ALONE)
     if not kept.any() and extent.low is not None and extent.high is not None:
         kept, counts = ~kept, np.full(len(cells), max(total - nulls, 1) / len(cells))
@@ -201,17 +204,13 @@ def _refined(units: Floats, cells: Floats, counts: Floats, budget: Budget) -> tu
     within = np.repeat(np.arange(len(cells)), [len(edges) - 1 for edges in cut])
     found, shared = budget.counts(NUMBERS, 1, _cell_of(units, finer), len(finer)), np.zeros(len(finer))
     for cell, count in enumerate(counts):
-        own = found[within == cell]
-        weights = own * _in_use(own, noise, 3.0)
+        part_counts = found[within == cell]
+        weights = part_counts * _in_use(part_counts, noise, 3.0)
         # A flat floor keeps a thin tail, which no one part shows, from being lost.
         rest = count - weights.sum()
-        weights += (
-            (weights == 0)
-            * rest
-            / max((weights == 0).sum(), 1)
-            * (rest > 3 * noise * (1 + np.count_nonzero(weights)) ** 0.5)
-        )
-        weights = weights if weights.any() else np.ones(len(own))
+        if rest > 3 * noise * (1 + np.count_nonzero(weights)) ** 0.5:
+            weights = np.where(weights == 0, rest / max((weights == 0).sum(), 1), weights)
+        weights = weights if weights.any() else np.ones(len(part_counts))
         shared[within == cell] = count * weights / weights.sum()
     return finer[shared > 0], shared[shared > 0]
 

@@ -36,11 +36,13 @@ def fit_privately(source: Source, settings: PrivateSettings, context: FitContext
     """Real rows reach the result through `budget` and `train` alone. The context's randomness is not used."""
     columns, structure = list(source.columns), declared_structure(source)
     extents = [source.extents.get(column.column, Extent()) for column in columns]
-    wanted = sum((Counter(shares(*own)) for own in zip(columns, extents, strict=True)), Counter({ROW_COUNT: 1}))
+    wanted = sum((Counter(shares(*pair)) for pair in zip(columns, extents, strict=True)), Counter({ROW_COUNT: 1}))
     labelled = sum(map(is_open, columns, extents))
     budget = Budget(settings.epsilon, settings.delta, settings.rows_each, wanted, labelled)
 
-    kept = source.training & first_of_each(source.person, settings.rows_each)
+    # The guarantee rests on this cap, so it is not left to the caller.
+    kept = source.training.copy()
+    kept[kept] = first_of_each(source.person[kept], settings.rows_each)
     everyone = max(
         float(budget.noisy(ROW_COUNT, 1, [source.sample.training_rows if source.sample else int(kept.sum())])[0]), 1
     )
@@ -50,13 +52,13 @@ def fit_privately(source: Source, settings: PrivateSettings, context: FitContext
     kept &= (source.sample.draws if source.sample else rng.random(source.person.max() + 1)[source.person]) < share
     rows, person, total = source.rows.filter(kept), source.person[kept], everyone * share
     described = [describe(rows[c.column], c, extent, budget, total) for c, extent in zip(columns, extents, strict=True)]
-    for column, own in zip(columns, described, strict=True):
-        if own.codec.is_empty and column.treatment != "withhold":
+    for column, description in zip(columns, described, strict=True):
+        if description.codec.is_empty and column.treatment != "withhold":
             context.notify(
                 f'"{column.column}" will be NULL: the noise hides its values. Declare them, or raise `epsilon`.'
             )
 
-    codecs = [own.codec for own in described]
+    codecs = [description.codec for description in described]
     spec = GeneratorSpec(
         columns=columns,
         codecs=codecs,
@@ -71,11 +73,14 @@ def fit_privately(source: Source, settings: PrivateSettings, context: FitContext
             unit=unit_of(columns),
             spent=budget.itemised(_HOW, TRAINING),
             rows=round(everyone / source.training_share),
-            allowances={c.column: round(min(own.allowance, 1), 3) for c, own in zip(columns, described, strict=True)},
+            allowances={
+                c.column: round(min(description.allowance, 1), 3)
+                for c, description in zip(columns, described, strict=True)
+            },
             joint_allowance=round(DROWNED * len(columns) * settings.rows_each / (total * settings.epsilon), 3),
         ),
     )
     require_not_null(spec, ())
-    modes = np.stack([own.modes for own in described])
+    modes = np.stack([description.modes for description in described])
     weights = train(codecs, modes, person, settings.rows_each, total, budget.noise_multiplier, context.progress)
     return Fitted(spec, weights, RelationalModel(references=structure.references))

@@ -25,15 +25,15 @@ class LogLinear:
         """With `recentre`, first corrects each column's odds so that it keeps its noisy frequencies."""
         modes = np.empty((len(self._codecs), rows), dtype=np.int64)
         for place, j in enumerate(self._order):
-            own = slice(*self._edges[place : place + 2])
-            logits = np.tile(self.odds[own], (rows, 1))
+            span = slice(*self._edges[place : place + 2])
+            logits = np.tile(self.odds[span], (rows, 1))
             for earlier, start in zip(self._order[:place], self._edges, strict=False):
-                logits += self._pulls[start : start + self._codecs[earlier].modes, own][modes[earlier]]
+                logits += self._pulls[start : start + self._codecs[earlier].modes, span][modes[earlier]]
             chances = np.exp(logits - logits.max(1, keepdims=True))
-            for _ in range(RECENTRING_ROUNDS * recentre):
+            for _ in range(RECENTRING_ROUNDS if recentre else 0):
                 wanted = self._codecs[j].mode_rows / self._codecs[j].mode_rows.sum()
                 change = wanted / ((chances / chances.sum(1, keepdims=True)).mean(0) + 1e-9)
-                self.odds[own] += np.log(change)
+                self.odds[span] += np.log(change)
                 chances *= change
             reached = chances.cumsum(1)
             modes[j] = (reached[:, :-1] <= rng.random((rows, 1)) * reached[:, -1:]).sum(1)

@@ -44,7 +44,9 @@ class RefinerInputs:
             starts.append(np.where(shares > 0, np.cumsum(shares) - (shares + widths[-1]) / 2, 0.5))
         self.size = sum(map(len, entries))
         self._offsets = np.cumsum([0, *map(len, entries[:-1])])[:, None]
-        self._entries = np.concatenate([own + first for own, first in zip(entries, self._offsets, strict=True)])
+        self._entries = np.concatenate(
+            [column_entries + first for column_entries, first in zip(entries, self._offsets, strict=True)]
+        )
         self._moves, self._starts, self._widths = map(np.concatenate, (moves, starts, widths))
         self.has_movable_amounts = any(moves[n].any() for n in self.scored)
 
@@ -117,8 +119,8 @@ def train_adversarially(
     """
     (real_entries, real_scores, _), (entries, scores, moves) = inputs.read(*real), inputs.read(*drawn)
     discriminator = MLP(inputs, refiner.contrasts, 1, 0.6, rng)
-    own, discriminator_optimiser = Adam(refiner, (0.5, 0.99)), Adam(discriminator, (0.5, 0.99))
-    averages = [parameter.detach().clone() for parameter in own.parameters]
+    refiner_optimiser, discriminator_optimiser = Adam(refiner, (0.5, 0.99)), Adam(discriminator, (0.5, 0.99))
+    averages = [parameter.detach().clone() for parameter in refiner_optimiser.parameters]
     steps = min(max(EPOCHS * len(real_scores) // BATCH, MIN_STEPS), MAX_STEPS)
     weight = _log_frequency_weights(real_entries, inputs.size)
     batches = [
@@ -137,11 +139,11 @@ def train_adversarially(
         discriminator_gradients = torch.autograd.grad(
             discriminator_loss, discriminator_optimiser.parameters, retain_graph=True
         )
-        own.step(torch.autograd.grad(refiner_loss, own.parameters), REFINER_RATE)
+        refiner_optimiser.step(torch.autograd.grad(refiner_loss, refiner_optimiser.parameters), REFINER_RATE)
         discriminator_optimiser.step(discriminator_gradients, DISCRIMINATOR_RATE)
-        for average, parameter in zip(averages, own.parameters, strict=True):
+        for average, parameter in zip(averages, refiner_optimiser.parameters, strict=True):
             average.lerp_(parameter.detach(), 1 - AVERAGING)
-    for average, parameter in zip(averages, own.parameters, strict=True):
+    for average, parameter in zip(averages, refiner_optimiser.parameters, strict=True):
         parameter.data.copy_(average)
 
 
@@ -151,7 +153,7 @@ def refine(refiner: MLP, inputs: RefinerInputs, modes: Ints, positions: Floats, 
     for start in range(0, modes.shape[1], chunk):
         entries, scores, moves = inputs.read(modes[:, start : start + chunk], positions[:, start : start + chunk])
         parts.append((scores.T, (scores + SHIFT_SCALE * refiner(entries, scores)).T, moves.T))
-    wholes = (torch.cat(own, dim=1).cpu().numpy() for own in zip(*parts, strict=True))
+    wholes = (torch.cat(chunks, dim=1).cpu().numpy() for chunks in zip(*parts, strict=True))
     for n, before, after, movable in zip(inputs.scored, *wholes, strict=True):
         j, rows = inputs.columns[n], np.flatnonzero(movable)
         givers, takers = rows[np.argsort(before[rows])], rows[np.argsort(after[rows])]

@@ -123,7 +123,7 @@ class Drawer:
         logits = torch.addmm(step.bias + odds, step.head, hidden)
         for earlier, penalty in self._penalties[step.column]:
             logits += penalty[: len(logits)].index_select(1, modes[earlier])
-        for _ in range(RECENTRING_ROUNDS * recentre):
+        for _ in range(RECENTRING_ROUNDS if recentre else 0):
             counts = torch.tensor(np.r_[codec.mode_rows, codec.rare_rows][: len(logits), None], dtype=torch.float32)
             change = ((counts / counts.sum() + 1e-6) / (logits.softmax(0).mean(1, keepdim=True) + 1e-6)).log()
             # Small steps, so that the odds can never outweigh a dependency.

@@ -33,8 +33,8 @@ MEMORISING = 1.5
 class Gap:
     """Measures how much better the network fits rows it has seen than rows it has not."""
 
-    def __init__(self, network: ModeNetwork, seen: Tensor, unseen: Tensor, rng: torch.Generator) -> None:
-        self._network, self._sets, self._rng = network, (seen, unseen), rng
+    def __init__(self, network: ModeNetwork, seen: Tensor, validation: Tensor, rng: torch.Generator) -> None:
+        self._network, self._sets, self._rng = network, (seen, validation), rng
         # Before any training the two sets differ by chance alone, which is no sign of memory.
         self._untrained = self._losses()
         self.entropy = float(self._untrained[0].mean())
@@ -42,9 +42,9 @@ class Gap:
     def measure(self) -> float:
         """The gap less its standard error: steering by noise would cripple small tables."""
         losses = self._losses()
-        seen, unseen = (now - before for now, before in zip(losses, self._untrained, strict=True))
-        error = (seen.var(correction=0) / len(seen) + unseen.var(correction=0) / len(unseen)).sqrt()
-        return float(unseen.mean() - seen.mean() - error)
+        seen, validation = (now - before for now, before in zip(losses, self._untrained, strict=True))
+        error = (seen.var(correction=0) / len(seen) + validation.var(correction=0) / len(validation)).sqrt()
+        return float(validation.mean() - seen.mean() - error)
 
     @torch.no_grad()
     def _losses(self) -> list[Tensor]:
@@ -71,7 +71,7 @@ def train_by_likelihood(
     batch = min(size, 128 if small else 256)
     steps = min(max(EPOCHS * size // batch, MIN_STEPS), MAX_STEPS) >> regularisation
     usual = GAP * (columns / GAP_COLUMNS) ** 0.5
-    aim, drop = usual / 2**regularisation, SMALL_TABLE_DROPOUT * small + DROPOUT_PER_LEVEL * regularisation
+    aim, drop = usual / 2**regularisation, (SMALL_TABLE_DROPOUT if small else 0) + DROPOUT_PER_LEVEL * regularisation
     decay = min(max(DECAY_PER_ROW * columns**0.5 / size, MIN_DECAY), MAX_DECAY)
     optimiser = Adam(network, (0.9, 0.99))
     gauge = Gap(network, train[:, torch.randperm(size, generator=rng)[:CHECK_ROWS]], validation, rng)

@@ -18,7 +18,7 @@ from dbt_understudy.synthesis.sections import SECTION_COLUMNS, sections
 SIZES, NARROW_SIZES = (64, 32), (32, 12)
 BUMPS = (4, 12)
 # Ordered modes lean on the smooth basis, so that neighbouring bins share what they learn.
-OWN_WEIGHT_WHEN_ORDERED = 0.3
+FREE_WEIGHT_WHEN_ORDERED = 0.3
 # How loudly earlier sections speak, beside the columns of one's own.
 CARRIED_WEIGHT = 0.5
 ABSENT = -1e4
@@ -42,13 +42,17 @@ class Block(nn.Module):
     """Embeddings and output heads for neighbouring columns of one size class, padded to one size."""
 
     basis: Tensor
-    own: Tensor
+    free_weight: Tensor
     prior: Tensor
 
     def __init__(self, codecs: Sequence[Codec], width: int, hidden: int, rng: torch.Generator) -> None:
         super().__init__()
         count, size = len(codecs), max(codec.modes for codec in codecs) + 1
-        basis, own, prior = torch.zeros(count, size, sum(BUMPS)), torch.ones(count, size, 1), torch.zeros(count, size)
+        basis, free_weight, prior = (
+            torch.zeros(count, size, sum(BUMPS)),
+            torch.ones(count, size, 1),
+            torch.zeros(count, size),
+        )
         for j, codec in enumerate(codecs):
             rows = torch.tensor(np.r_[codec.mode_rows, codec.rare_rows, np.zeros(size - codec.modes - 1)])
             prior[j] = (rows / rows.sum()).log().clamp(min=ABSENT)
@@ -56,8 +60,8 @@ class Block(nn.Module):
                 place = torch.linspace(0, 1, codec.ordered_modes)[:, None]
                 bumps = torch.cat([torch.exp(-(((place - torch.linspace(0, 1, n)) * (n - 1)) ** 2)) for n in BUMPS], 1)
                 basis[j, : codec.ordered_modes] = bumps * (bumps > 1e-4)  # Denormals are slow.
-                own[j, : codec.ordered_modes] = 1 if codec.is_nominal else OWN_WEIGHT_WHEN_ORDERED
-        for name, buffer in (("basis", basis), ("own", own), ("prior", prior)):
+                free_weight[j, : codec.ordered_modes] = 1 if codec.is_nominal else FREE_WEIGHT_WHEN_ORDERED
+        for name, buffer in (("basis", basis), ("free_weight", free_weight), ("prior", prior)):
             self.register_buffer(name, buffer, persistent=False)
         # Embeddings and heads lie side by side in the last dimension.
         self.widths = [width, hidden]
@@ -67,7 +71,9 @@ class Block(nn.Module):
         self.bias = nn.Parameter(torch.zeros(count, size), requires_grad=hidden > 0)
 
     def tables(self) -> tuple[Tensor, Tensor, Tensor]:
-        embedding, head = torch.split(torch.baddbmm(self.own * self.free, self.basis, self.smooth), self.widths, -1)
+        embedding, head = torch.split(
+            torch.baddbmm(self.free_weight * self.free, self.basis, self.smooth), self.widths, -1
+        )
         return embedding, head, self.prior + self.bias
 
 
@@ -93,12 +99,14 @@ class Section(nn.Module):
         width, hidden = sizes
         self.register_buffer("order", order)
         self.register_buffer("mix", mix)
-        known, own = (
+        known, drawn_groups = (
             [list(group) for _, group in groupby((codecs[j] for j in part.tolist()), key=size_class)]
             for part in (order[:given], order[given:])
         )
-        self.given, self.given_blocks, self.counts = given, len(known), [len(group) for group in known + own]
-        self.blocks = nn.ModuleList(Block(g, width, hidden * (n >= len(known)), rng) for n, g in enumerate(known + own))
+        self.given, self.given_blocks, self.counts = given, len(known), [len(group) for group in known + drawn_groups]
+        self.blocks = nn.ModuleList(
+            Block(g, width, hidden if n >= len(known) else 0, rng) for n, g in enumerate(known + drawn_groups)
+        )
         self.context_bias = nn.Parameter(torch.zeros(len(order) - given, 1, width))
         self.gate = weights(len(order) - given, 2 * hidden, width, scale=width**-0.5, rng=rng)
         self.gate_bias = nn.Parameter(torch.zeros(len(order) - given, 2 * hidden, 1))
@@ -115,9 +123,9 @@ class Section(nn.Module):
         contexts = (self.mix[self.given :] @ embedded.flatten(1)).view_as(embedded[self.given :]) + self.context_bias
         features = functional.gelu(contexts if carried is None else contexts + carried)
         hidden = dropout(gated(torch.baddbmm(self.gate_bias, self.gate, features.mT)), drop, rng)
-        total, own = torch.zeros(modes.shape[1]), slice(self.given_blocks, None)
+        total, drawn = torch.zeros(modes.shape[1]), slice(self.given_blocks, None)
         for part, target, (_, head, bias) in zip(
-            torch.split(hidden, self.counts[own]), targets[own], tables[own], strict=True
+            torch.split(hidden, self.counts[drawn]), targets[drawn], tables[drawn], strict=True
         ):
             logits = torch.baddbmm(bias[..., None], head, part)
             total = total + functional.cross_entropy(logits, target, reduction="none").sum(0)
@@ -129,8 +137,13 @@ class Section(nn.Module):
             zip(self.order[self.given :].tolist(), tables, strict=True)
         ):
             size = codecs[column].modes + bool(codecs[column].rare_rows)
-            own = (self.mix[self.given + j, : self.given + j], self.context_bias[j], self.gate[j], self.gate_bias[j])
-            yield Step(column, embedding[:size], *own, head[:size].contiguous(), bias[:size, None])
+            parameters = (
+                self.mix[self.given + j, : self.given + j],
+                self.context_bias[j],
+                self.gate[j],
+                self.gate_bias[j],
+            )
+            yield Step(column, embedding[:size], *parameters, head[:size].contiguous(), bias[:size, None])
 
     def given_embeddings(self) -> list[Tensor]:
         return [embedding for block, _, _ in self._tables()[: self.given_blocks] for embedding in block]

@@ -73,8 +73,8 @@ class Gan:
         torch_rng = seeded(rng, self._on_cuda)
         with alone(self._on_cuda), torch.no_grad():
             chunks = torch.split(torch.as_tensor(fixed).long(), self._chunk, dim=1)
-            drawn = [self._drawer.draw(own.shape[1], Conditions({}), torch_rng, own, tilts) for own in chunks]
-            return torch.cat([own[: self._columns] for own in drawn], dim=1).cpu().numpy()
+            drawn = [self._drawer.draw(chunk.shape[1], Conditions({}), torch_rng, chunk, tilts) for chunk in chunks]
+            return torch.cat([chunk[: self._columns] for chunk in drawn], dim=1).cpu().numpy()
 
     def place(self, modes: Ints, rng: np.random.Generator) -> Floats:
         """Positions within the modes. Amounts may change rows, and `modes` changes with them."""
@@ -102,16 +102,18 @@ def train(
     torch_rng, adversarial_rows = seeded(rng, on_cuda), rng.permutation(len(person))[:ADVERSARIAL_ROWS]
     with alone(on_cuda):
         modes = torch.as_tensor(np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"))
-        unseen = torch.as_tensor(np.isin(person, people[: max(1, int(share * len(people)))]))
+        is_validation = torch.as_tensor(np.isin(person, people[: max(1, int(share * len(people)))]))
         plans = []
-        for own, given in zip_longest(sections(spec.drawn), spec.contexts, fillvalue=()):
-            columns = np.array([*given, *own])
+        for section, given in zip_longest(sections(spec.drawn), spec.contexts, fillvalue=()):
+            columns = np.array([*given, *section])
             order, mix = arrange([encoded[j] for j in columns], rng, len(given))
             plans.append((torch.as_tensor(columns[order]), torch.as_tensor(mix)))
         attempts = []
         for level in range(regularisation, MAX_REGULARISATION + 1):
             network = ModeNetwork(spec.codecs, plans, spec.drawn, torch_rng)
-            attempts.append(train_by_likelihood(network, modes[:, ~unseen], modes[:, unseen], level, torch_rng, log))
+            attempts.append(
+                train_by_likelihood(network, modes[:, ~is_validation], modes[:, is_validation], level, torch_rng, log)
+            )
             if attempts[-1].gap <= attempts[-1].limit:
                 break
         tensors = network.state_dict(prefix="modes.")

@@ -32,7 +32,7 @@ def from_declarations(source: Source) -> Fitted:
     columns = [column.model_copy(update={"max_ks": 1.0, "max_t": None}) for column in source.columns]
     structure = declared_structure(source)
     references = structure.references
-    lookups = [own for own in references if own.kind == "lookup"]
+    lookups = [reference for reference in references if reference.kind == "lookup"]
     spec = GeneratorSpec(
         columns=columns,
         codecs=[_codec(column, source.extents[column.column]) for column in columns],
@@ -41,11 +41,13 @@ def from_declarations(source: Source) -> Fitted:
         patterns=structure.patterns,
         constraints=tuple(source.constraints),
     )
-    private = [own for own in references if own.kind != "lookup"]
+    private = [reference for reference in references if reference.kind != "lookup"]
     relational = RelationalModel(
         references=references,
-        others=tuple(_other(own, private[:n], columns, source.constraints) for n, own in enumerate(private)),
-        scattered={own.columns[0]: source.extents[own.columns[0]].completeness for own in lookups},
+        others=tuple(
+            _other(reference, private[:n], columns, source.constraints) for n, reference in enumerate(private)
+        ),
+        scattered={reference.columns[0]: source.extents[reference.columns[0]].completeness for reference in lookups},
     )
     return Fitted(spec, {}, relational)
 
@@ -99,7 +101,11 @@ def _other(
         dependencies=[],
         stand_ins={},
     )
-    made = {name for own in earlier for name in own.columns}
+    settled = {name for other in earlier for name in other.columns}
     pairs = zip(reference.columns, reference.parent_columns, strict=True)
-    shared = [(own, qualified(reference.parent, theirs)) for own, theirs in pairs if own in made]
+    shared = [
+        (foreign_key, qualified(reference.parent, parent_key))
+        for foreign_key, parent_key in pairs
+        if foreign_key in settled
+    ]
     return SecondParent(reference=reference, counts=counted, traits={}, shared=shared)

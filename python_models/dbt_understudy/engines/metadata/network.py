@@ -15,5 +15,5 @@ class Independent:
 
     def draw(self, rows: int, allowed: Mapping[int, Floats], rng: np.random.Generator) -> tuple[Ints, Floats, float]:
         chances = [codec.mode_rows * allowed.get(j, 1) for j, codec in enumerate(self.codecs)]
-        modes = np.stack([rng.choice(len(own), rows, p=own / own.sum()) for own in chances])
+        modes = np.stack([rng.choice(len(weights), rows, p=weights / weights.sum()) for weights in chances])
         return modes, rng.random(modes.shape), 1.0

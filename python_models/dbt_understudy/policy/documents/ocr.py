@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.errors import UnderstudyError, listed
 
 DOTS_PER_INCH = 300
 MAX_PIXELS_A_SIDE = 6_000
@@ -26,12 +26,10 @@ def find_tesseract() -> str | None:
 def recognise(document: pypdfium2.PdfDocument, pages: Sequence[int], name: str) -> list[str]:
     if not pages:
         return []
-    listed = (
-        f"page{'s' * (len(pages) > 1)} {', '.join(str(page + 1) for page in pages[:30])}{', ...' * (len(pages) > 30)}"
-    )
+    which = f"{'pages' if len(pages) > 1 else 'page'} {listed([str(page + 1) for page in pages], 30)}"
     if (program := find_tesseract()) is None:
         raise UnderstudyError(
-            f"{name}: no readable text on {listed}, and OCR is not installed. Install Tesseract and this package's "
+            f"{name}: no readable text on {which}, and OCR is not installed. Install Tesseract and this package's "
             "`ocr` extra (`make setup` does both), or supply the policy as text."
         )
     if len(pages) > MAX_PAGES:

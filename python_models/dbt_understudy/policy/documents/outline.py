@@ -152,7 +152,7 @@ class _Outline:
         elif labels and labels[0].isdigit():
             place = f"Section {labels[0]}{path[len(labels[0]) + 2 :]}"
         elif self.heading and block.page is None:
-            place = f'"{self.heading}"{" " * bool(path)}{path}'
+            place = f'"{self.heading}" {path}' if path else f'"{self.heading}"'
         else:
             place = "" if block.page else f"paragraph {number}"
         return ", ".join(filter(None, [place, f"page {block.page}" if block.page else ""]))

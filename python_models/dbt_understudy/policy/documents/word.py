@@ -34,7 +34,7 @@ def _blocks(document: Any) -> Iterator[Block]:
 
 class _Numbering:
     def __init__(self, document: Any) -> None:
-        has_lists = any(dependency.reltype == RELATIONSHIP_TYPE.NUMBERING for dependency in document.part.rels.values())
+        has_lists = any(relation.reltype == RELATIONSHIP_TYPE.NUMBERING for relation in document.part.rels.values())
         self._definitions = document.part.numbering_part.element if has_lists else None
         self._counts: dict[str, list[int]] = {}
 

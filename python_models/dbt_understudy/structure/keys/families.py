@@ -38,10 +38,10 @@ class Families:
         self._people: dict[str, str] = {}
         self._order = _parents_first(tables, references)
         for name in self._order:
-            own = [r for r in references if r.child == name and self._can_keep(r, echo)]
-            own = self._classified(name, own)
-            self._references += own
-            self.columns[name] = self._adjusted(name, own)
+            foreign_keys = [r for r in references if r.child == name and self._can_keep(r, echo)]
+            foreign_keys = self._classified(name, foreign_keys)
+            self._references += foreign_keys
+            self.columns[name] = self._adjusted(name, foreign_keys)
 
     def of(self, model: str) -> Family:
         found = [model]
@@ -72,13 +72,13 @@ class Families:
                 f"{self._tables[child].config.place}: it refers to {parent}, but {why}. Give both one engine "
                 "that keeps joins, join them into one model, or remove the reference."
             )
-        own = [self._column(child, name) for name in reference.columns]
-        both = [*own, *(self._column(parent, name) for name in reference.parent_columns)]
+        key_columns = [self._column(child, name) for name in reference.columns]
+        both = [*key_columns, *(self._column(parent, name) for name in reference.parent_columns)]
         what = f"{child}.{', '.join(reference.columns)} refers to {parent}, but that join is not kept, since"
         if not self._is_public(child) and any(c.treated or c.treatment == "withhold" for c in both):
             echo(f"{what} a column of it is treated or withheld.")
             return False
-        names_people = len(own) == 1 and (own[0].is_key or own[0].is_individual)
+        names_people = len(key_columns) == 1 and (key_columns[0].is_key or key_columns[0].is_individual)
         if self._is_public(parent) and not self._is_public(child) and names_people:
             echo(f"{what} it says whose row it is, and must be replaced.")
             return False
@@ -103,27 +103,29 @@ class Families:
         owner = max(best, key=lambda r: (self._depth[r.parent], self._rows(r.parent)), default=None)
         self._depth[name] = self._depth[owner.parent] + 1 if owner else 0
         if owner and table.relation:
-            self._people[name] = f"(select own.*, parent._understudy_person {self._joined(owner, table.relation)})"
+            self._people[name] = f"(select child.*, parent._understudy_person {self._joined(owner, table.relation)})"
         kinds = dict.fromkeys(private, "other") | {owner: "owner"}
         return [
-            own.model_copy(update={"kind": kinds.get(own, "lookup"), "is_required": set(own.columns) <= required})
-            for own in references
+            reference.model_copy(
+                update={"kind": kinds.get(reference, "lookup"), "is_required": set(reference.columns) <= required}
+            )
+            for reference in references
         ]
 
     def _joined(self, reference: Reference, rows: str) -> str:
         pairs = zip(reference.columns, reference.parent_columns, strict=True)
         on = " and ".join(
-            f"own.{quote(a)} = try_cast(parent.{quote(b)} as {self._column(reference.child, a).data_type})"
+            f"child.{quote(a)} = try_cast(parent.{quote(b)} as {self._column(reference.child, a).data_type})"
             for a, b in pairs
         )
-        return f"from {rows} as own left join {self._people[reference.parent]} as parent on {on}"
+        return f"from {rows} as child left join {self._people[reference.parent]} as parent on {on}"
 
     def _fit(self, reference: Reference) -> tuple[float, bool]:
-        """The share of rows that have this parent, and whether an individual's rows belong to several of its own."""
+        """The share of rows that have this parent, and whether an individual's rows belong to several of its child."""
         [(share, most)] = self._warehouse.sql(
             "select sum(found) / sum(n), max(people) from (select count(*) as n, count(parent._understudy_person) as "
-            "found, count(distinct parent._understudy_person) * (own._understudy_person is not null)::int as people "
-            f"{self._joined(reference, self._people[reference.child])} group by own._understudy_person)"
+            "found, count(distinct parent._understudy_person) * (child._understudy_person is not null)::int as people "
+            f"{self._joined(reference, self._people[reference.child])} group by child._understudy_person)"
         ).fetchall()
         return share, most > 1
 
@@ -139,13 +141,13 @@ class Families:
 
     def _adjusted(self, name: str, references: list[Reference]) -> list[ColumnPolicy]:
         changes: dict[str, dict[str, object]] = {column.column: {} for column in self.columns[name]}
-        for reference in sorted(references, key=lambda own: ("lookup", "other", "owner").index(own.kind)):
-            for own, theirs in zip(reference.columns, reference.parent_columns, strict=True):
-                changes[own] = {"references": f"{reference.parent}.{theirs}"}
+        for reference in sorted(references, key=lambda one: ("lookup", "other", "owner").index(one.kind)):
+            for foreign_key, parent_key in zip(reference.columns, reference.parent_columns, strict=True):
+                changes[foreign_key] = {"references": f"{reference.parent}.{parent_key}"}
                 if reference.kind != "lookup":
-                    changes[own] |= {"treatment": "parent_key", "role": "identifier", "max_t": None}
-                elif self._column(name, own).role == "identifier":
-                    changes[own] |= {"treatment": "synthesise", "role": "quasi_identifier"}
+                    changes[foreign_key] |= {"treatment": "parent_key", "role": "identifier", "max_t": None}
+                elif self._column(name, foreign_key).role == "identifier":
+                    changes[foreign_key] |= {"treatment": "synthesise", "role": "quasi_identifier"}
         config = self._tables[name].config
         if config.settings.public:
             return _public(config, [c.model_copy(update=changes[c.column]) for c in self.columns[name]])
@@ -166,7 +168,7 @@ def _parents_first(tables: Mapping[str, Table], references: Sequence[Reference])
         return list(TopologicalSorter(graph).static_order())
     except CycleError as error:
         cycle = error.args[1][::-1]
-        first = next(own for own in references if [own.child, own.parent] == cycle[:2])
+        first = next(reference for reference in references if [reference.child, reference.parent] == cycle[:2])
         raise UnderstudyError(
             f"{tables[first.child].config.place}: the references {' -> '.join(cycle)} form a cycle, so none can be "
             f'generated first. Break it: leave "{first.columns[0]}" out of the model, give it `treat: suppress`, or '
@@ -179,14 +181,14 @@ def _public(config: ModelConfig, columns: Sequence[ColumnPolicy]) -> list[Column
     refuse(
         [
             f'{config.place}: the table is `public`, but "{c.column}" looks personal ({c.category}). Leave the column '
-            "out, or give it a `reason` of its own."
+            "out, or give it a `reason` of its child."
             for c in columns
             if c.category in _PERSONAL and not settings[c.column].reason.strip()
         ]
         + [
             f'{config.place}: the table is `public`, so "{name}" is not treated. Use the macro in the model\'s SQL.'
-            for name, own in settings.items()
-            if own.treat and own.treat.steps
+            for name, column_settings in settings.items()
+            if column_settings.treat and column_settings.treat.steps
         ]
     )
     basis = f"meta sets public: {' '.join(config.settings.reason.split())}"

@@ -49,12 +49,14 @@ class Proposal:
 def propose_references(proposals: Mapping[str, Proposal]) -> None:
     """Adds the references, and the keys that they need. The tables are on one connection."""
     # Where two tables could each be the other's parent, the one with more rows is.
-    pairs = [(a, b) for b in sorted(proposals.values(), key=lambda own: -len(own.rows)) for a in proposals.values()]
+    pairs = [
+        (a, b) for b in sorted(proposals.values(), key=lambda proposal: -len(proposal.rows)) for a in proposals.values()
+    ]
     for child, parent in pairs:
         if child.name not in _ancestors(parent.name, proposals):
             _add(child, parent, list(_simple_references(child, parent)))
-    for own in proposals.values():
-        own.keys += [] if own.keys else list(_composite_key(own))
+    for proposal in proposals.values():
+        proposal.keys += [] if proposal.keys else list(_composite_key(proposal))
     for child, parent in pairs:
         for key in (key for key in parent.keys if len(key) > 1 and set(key) <= set(child.columns)):
             is_free = child.name not in _ancestors(parent.name, proposals)
@@ -71,7 +73,7 @@ def _add(child: Proposal, parent: Proposal, found: Sequence[tuple[tuple[str, ...
 def _ancestors(name: str, proposals: Mapping[str, Proposal]) -> list[str]:
     found = [name]
     for member in found:
-        found += [own.parent for own in proposals[member].references if own.parent not in found]
+        found += [reference.parent for reference in proposals[member].references if reference.parent not in found]
     return found
 
 
@@ -82,11 +84,15 @@ def _simple_references(child: Proposal, parent: Proposal) -> Iterator[tuple[tupl
     taken = {name for reference in child.references for name in reference.columns}
     for key in list(keys)[:MAX_KEYS]:
         found: list[str] = []
-        for own in child.columns.values():
-            needed = _share_needed(own, parent.columns[key], parent.words)
-            if needed and own.name not in taken and _share_found(child, [own.name], parent, [key]) >= needed:
-                differ = (f"{quote(own.name)}::varchar is distinct from {quote(name)}::varchar" for name in found)
-                found += [own.name] if all(child.rows.filter(test).limit(1).fetchall() for test in differ) else []
+        for candidate in child.columns.values():
+            needed = _share_needed(candidate, parent.columns[key], parent.words)
+            if (
+                needed
+                and candidate.name not in taken
+                and _share_found(child, [candidate.name], parent, [key]) >= needed
+            ):
+                differ = (f"{quote(candidate.name)}::varchar is distinct from {quote(name)}::varchar" for name in found)
+                found += [candidate.name] if all(child.rows.filter(test).limit(1).fetchall() for test in differ) else []
         if found:
             yield from (((name,), (key,)) for name in found)
             return
@@ -100,20 +106,20 @@ def _is_code(column: KeyCandidate) -> bool:
     return kind_of(column.data_type) in ("integer", "fraction", "category") and bool(_CODE.search(column.name.lower()))
 
 
-def _share_needed(own: KeyCandidate, key: KeyCandidate, table: str) -> float | None:
+def _share_needed(candidate: KeyCandidate, key: KeyCandidate, table: str) -> float | None:
     """Small whole numbers are in any serial key by chance, so for numbers the names must agree."""
-    is_text = [column.data_type in ("VARCHAR", "UUID") for column in (own, key)]
-    if is_text[0] != is_text[1] or not (is_text[0] or kind_of(own.data_type) in ("integer", "fraction")):
+    is_text = [column.data_type in ("VARCHAR", "UUID") for column in (candidate, key)]
+    if is_text[0] != is_text[1] or not (is_text[0] or kind_of(candidate.data_type) in ("integer", "fraction")):
         return None
-    name, theirs = own.words, key.words
+    name, key_name = candidate.words, key.words
     stem = re.sub(r"^(dim|stg|raw)_|s$", "", re.sub(r"ies$", "y", table))
-    endings = [f"{stem}_{theirs}", f"{stem.removesuffix('e')}_{theirs}", stem]
+    endings = [f"{stem}_{key_name}", f"{stem.removesuffix('e')}_{key_name}", stem]
     # Without their digits, "c2" and "c5" would be one name.
-    is_numbered = key.name[-1].isdigit() and not own.name.lower().endswith(key.name.lower())
-    endings += [] if _CODE.fullmatch(theirs) or is_numbered else [theirs]
+    is_numbered = key.name[-1].isdigit() and not candidate.name.lower().endswith(key.name.lower())
+    endings += [] if _CODE.fullmatch(key_name) or is_numbered else [key_name]
     if any(name == ending or name.endswith(f"_{ending}") for ending in endings):
         return MIN_FOUND
-    return MIN_FOUND_UNNAMED if is_text[0] and own.counts.distinct >= MIN_DISTINCT else None
+    return MIN_FOUND_UNNAMED if is_text[0] and candidate.counts.distinct >= MIN_DISTINCT else None
 
 
 def _share_found(child: Proposal, columns: Sequence[str], parent: Proposal, key: Sequence[str]) -> float:
@@ -121,12 +127,12 @@ def _share_found(child: Proposal, columns: Sequence[str], parent: Proposal, key:
     return len(values.intersect(parent.values(key))) / max(len(values), 1)
 
 
-def _composite_key(own: Proposal) -> Iterator[tuple[str, ...]]:
+def _composite_key(proposal: Proposal) -> Iterator[tuple[str, ...]]:
     """A foreign key and a number within it, such as an order and its line; or two foreign keys."""
-    foreign = [reference.columns[0] for reference in own.references]
-    early = [c for c in list(own.columns.values())[:MAX_PARTS] if c.counts.present == c.counts.rows]
+    foreign = [reference.columns[0] for reference in proposal.references]
+    early = [c for c in list(proposal.columns.values())[:MAX_PARTS] if c.counts.present == c.counts.rows]
     local = [column.name for column in early if _is_code(column) and column.name not in foreign]
     for columns in [*((first, second) for first in foreign for second in local), *combinations(foreign, 2)]:
-        if own.is_unique(columns):
+        if proposal.is_unique(columns):
             yield columns
             return

@@ -39,19 +39,21 @@ def read_references(
                 continue
             keys = unique_sets(tables[parent].config.declarations, tables[parent].names)
             # A constraint that names no columns means the primary key.
-            theirs = columns_of(target, tables[parent].names) if target else next(iter(keys), ())
-            if len(theirs) != len(columns):
+            parent_key = columns_of(target, tables[parent].names) if target else next(iter(keys), ())
+            if len(parent_key) != len(columns):
                 raise UnderstudyError(
                     f"{table.config.place}: the reference from {what} does not name as many columns of {parent}. "
                     "Correct its `field` or `to_columns`."
                 )
-            if set(theirs) in map(set, keys) or _is_unique(warehouse, tables[parent].relation, theirs):
-                found.append(Reference(child=name, columns=columns, parent=parent, parent_columns=theirs))
+            if set(parent_key) in map(set, keys) or _is_unique(warehouse, tables[parent].relation, parent_key):
+                found.append(Reference(child=name, columns=columns, parent=parent, parent_columns=parent_key))
             else:
-                echo(f"{what} refers to {parent}.{', '.join(theirs)}, which is not a key, so that join is not kept.")
+                echo(
+                    f"{what} refers to {parent}.{', '.join(parent_key)}, which is not a key, so that join is not kept."
+                )
     distinct = list(dict.fromkeys(found))
     # A test on one part of a composite key says nothing more.
-    return [own for own in distinct if not any(_is_part_of(own, other) for other in distinct)]
+    return [reference for reference in distinct if not any(_is_part_of(reference, other) for other in distinct)]
 
 
 def _written(declarations: tuple[Declaration, ...]) -> Iterator[tuple[object, str, object]]:
@@ -87,6 +89,6 @@ def _is_unique(warehouse: duckdb.DuckDBPyConnection, relation: str | None, colum
     return not warehouse.sql(repeated).fetchall()
 
 
-def _is_part_of(own: Reference, other: Reference) -> bool:
-    pairs, others = (set(zip(r.columns, r.parent_columns, strict=True)) for r in (own, other))
-    return (own.child, own.parent) == (other.child, other.parent) and pairs < others
+def _is_part_of(reference: Reference, other: Reference) -> bool:
+    pairs, others = (set(zip(r.columns, r.parent_columns, strict=True)) for r in (reference, other))
+    return (reference.child, reference.parent) == (other.child, other.parent) and pairs < others

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from dbt_understudy.config.columns import RESERVED_PREFIX, ColumnPolicy
 from dbt_understudy.datasets.sequence_layout import Sequences
+from dbt_understudy.errors import listed
 from dbt_understudy.records import Record
 from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.tabular.values import Mask
@@ -59,10 +60,10 @@ class Pattern(Record, ABC):
     @property
     def name(self) -> str:
         """Safe to print: it holds column names, and no constant."""
-        others = ", ".join(
-            name for name in self.columns if name != self.target and not name.startswith(RESERVED_PREFIX)
-        )
-        return f"{self.target} from {others}" if self.target and others else self.target or others
+        others = [name for name in self.columns if name != self.target and not name.startswith(RESERVED_PREFIX)]
+        if self.target and others:
+            return f"{self.target} (from {listed(others, 4)})"
+        return self.target or " and ".join(others)
 
 
 class RowPattern(Pattern):

@@ -72,8 +72,8 @@ def _identities(numbers: Mapping[str, Floats], person: Ints, minimum: int, rng: 
         sample = np.stack([numbers[name][rows] for name in window])
         full = np.isnan(sample).mean(1) <= MAX_NULL_SHARE
         whole = sample[full][:, ~np.isnan(sample[full]).any(0)]
-        for own, table in ((window, np.nan_to_num(sample)), (np.array(window)[full].tolist(), whole)):
-            for total in _dependencies(own, table):
+        for columns, table in ((window, np.nan_to_num(sample)), (np.array(window)[full].tolist(), whole)):
+            for total in _dependencies(columns, table):
                 is_borne_out = all(_holders(numbers[name], person) >= minimum for name in total.signs)
                 if is_borne_out and (
                     _holds(total, numbers, None) or any(_holds(total, numbers, n) for n in total.signs)

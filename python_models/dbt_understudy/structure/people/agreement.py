@@ -23,7 +23,9 @@ class Pairs:
     def agreement(self, sample: Sample, columns: slice | Ints = EVERY_COLUMN) -> Floats:
         """For each column: Cohen's kappa, from 0 for chance to 1 for always. It is 0 where the pairs are too few."""
         trials, agreeing = self._count(sample, columns)
-        share, chance = (np.clip(own, 1e-9, 1 - 1e-9) for own in (agreeing / trials.clip(1), sample.chance[columns]))
+        share, chance = (
+            np.clip(shares, 1e-9, 1 - 1e-9) for shares in (agreeing / trials.clip(1), sample.chance[columns])
+        )
         surprise = trials * (share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance)))
         is_sure = (share > chance) & (agreeing >= MIN_AGREEING) & (surprise >= MIN_SURPRISE)
         return np.asarray(np.where(is_sure, (share - chance) / (1 - chance), 0))
@@ -50,7 +52,7 @@ class Pairs:
         # Two zeros, or two rows of "none", say nothing.
         telling = (np.minimum(first, second) != ABSENT) & ~(same & (first == sample.usual[columns]))
         # Sums in 16 bits are several times quicker, and hold `MAX_PAIRS`.
-        trials, agreeing = (own.sum(0, dtype=np.int16).astype(np.int64) for own in (telling, same & telling))
+        trials, agreeing = (mask.sum(0, dtype=np.int16).astype(np.int64) for mask in (telling, same & telling))
         return trials, agreeing
 
 

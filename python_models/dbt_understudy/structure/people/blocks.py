@@ -41,11 +41,19 @@ def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool)
         if survey.clues[column].identifies:
             found.append(clusters_by(survey, _with_fellows(survey, (column,), DETERMINED), is_block=True))
         elif not _is_explained(survey, column, [*codes, *found]) and _may_lead_to_a_block(survey, column):
-            own = _block(survey, column)
+            block = _block(survey, column)
             # Each of a person's amounts leads to the same block.
-            found += [own] if own and not any(own.is_within(other) and other.is_within(own) for other in found) else []
-    if is_thorough and not any(own.coverage >= MOST_ROWS and not own.is_chance for own in found):
-        free = [own for own in amounts if survey.is_mostly_repeated(own) and not _is_explained(survey, own, codes)]
+            found += (
+                [block]
+                if block and not any(block.is_within(other) and other.is_within(block) for other in found)
+                else []
+            )
+    if is_thorough and not any(block.coverage >= MOST_ROWS and not block.is_chance for block in found):
+        free = [
+            amount
+            for amount in amounts
+            if survey.is_mostly_repeated(amount) and not _is_explained(survey, amount, codes)
+        ]
         seeds = [*((column,) for column in free[:MAX_SEEDS]), *combinations(free[:MAX_SEEDS], 2)]
         found += filter(None, [next(filter(None, (_grown_block(survey, seed) for seed in seeds)), None)])
     return found
@@ -54,7 +62,7 @@ def find_blocks(survey: Survey, codes: Sequence[Clusters], *, is_thorough: bool)
 def _is_explained(survey: Survey, column: int, known: Sequence[Clusters]) -> bool:
     """Whether known clusters account for the column's repeats: they determine it, and are about as many."""
     distinct = survey.distinct[column]
-    sizes = (survey.distinct[own.key[0]] for own in known if column in own.determined or column in own.key)
+    sizes = (survey.distinct[other.key[0]] for other in known if column in other.determined or column in other.key)
     return any(FIRM * distinct <= size and (FIRM * size <= distinct or size <= 2 * VARIED) for size in sizes)
 
 
@@ -70,26 +78,26 @@ def _block(survey: Survey, amount: int) -> Clusters | None:
     key = _with_fellows(survey, (amount,), DETERMINED)
     if not (survey.is_sparse(amount) or _is_lumpy(survey, key)):
         return None
-    own = clusters_by(survey, key, is_block=True)
-    if own.is_chance:
-        return own
-    if own.coverage >= FIRM:
-        return own if (own.has_evidence and own.size > MAX_LABELS) or own.has_births else None
+    block = clusters_by(survey, key, is_block=True)
+    if block.is_chance:
+        return block
+    if block.coverage >= FIRM:
+        return block if (block.has_evidence and block.size > MAX_LABELS) or block.has_births else None
     # A sample may have only a few of a cluster's rows.
-    is_large = own.sizes.max(initial=0) >= survey.clues[amount].minimum or not survey.sample.is_whole
-    if not own.traits:
-        return own if own.is_exact and survey.may_be_an_id(amount) and _hides_a_rare_label(survey, own) else None
-    if not (own.coverage >= SOME_ROWS or is_large):
+    is_large = block.sizes.max(initial=0) >= survey.clues[amount].minimum or not survey.sample.is_whole
+    if not block.traits:
+        return block if block.is_exact and survey.may_be_an_id(amount) and _hides_a_rare_label(survey, block) else None
+    if not (block.coverage >= SOME_ROWS or is_large):
         return None
-    return replace(own, is_chance=chance.is_heaped(survey, key, pair_up(own.rows)[0].first))
+    return replace(block, is_chance=chance.is_heaped(survey, key, pair_up(block.rows)[0].first))
 
 
-def _hides_a_rare_label(survey: Survey, own: Clusters) -> bool:
+def _hides_a_rare_label(survey: Survey, block: Clusters) -> bool:
     """Whether a label that too few clusters hold would pass if rows were counted."""
-    for column in own.key[1:]:
+    for column in block.key[1:]:
         ranks, counts = survey.sample.ranks[:, column].astype(np.int64), survey.sample.counts[column]
-        filled, minimum = (own.rows != ABSENT) & (ranks != ABSENT), survey.clues[column].minimum
-        held = holders(ranks[filled], own.rows[filled], len(counts))
+        filled, minimum = (block.rows != ABSENT) & (ranks != ABSENT), survey.clues[column].minimum
+        held = holders(ranks[filled], block.rows[filled], len(counts))
         if ((held > 0) & (held < minimum) & (counts >= 2 * held) & (counts >= minimum)).any():
             return True
     return False
@@ -97,8 +105,8 @@ def _hides_a_rare_label(survey: Survey, own: Clusters) -> bool:
 
 def _grown_block(survey: Survey, seed: tuple[int, ...]) -> Clusters | None:
     key = _with_fellows(survey, _with_fellows(survey, seed, LOOSE), FIRM)
-    own = clusters_by(survey, key, is_block=True) if _is_lumpy(survey, key) else None
-    return own if own and own.has_evidence and own.coverage >= FIRM else None
+    candidate = clusters_by(survey, key, is_block=True) if _is_lumpy(survey, key) else None
+    return candidate if candidate and candidate.has_evidence and candidate.coverage >= FIRM else None
 
 
 def _is_lumpy(survey: Survey, key: tuple[int, ...]) -> bool:

@@ -61,7 +61,7 @@ def is_heaped(survey: Survey, key: Sequence[int], repeated: Ints) -> bool:
     """Round amounts repeat by chance, and so does all that is worked out from them. A date beside them would not."""
     if any(survey.clues[column].holds_dates for column in key):
         return False
-    for column in (own for own in key if survey.is_sparse(own) and survey.sample.is_number(own)):
+    for column in (column for column in key if survey.is_sparse(column) and survey.sample.is_number(column)):
         ranks = survey.sample.ranks[repeated, column]
         numbers = survey.sample.values[column][np.unique(ranks[ranks != ABSENT])]
         if len(numbers) > 3 and np.mean([float(f"{number:.2g}") == number for number in numbers]) > 0.5:
@@ -78,7 +78,8 @@ def is_lumpy(survey: Survey, key: tuple[int, ...]) -> bool:
     moved, shuffle = np.empty_like(amounts), np.random.default_rng(0).random(len(amounts))
     moved[np.argsort(amounts)] = amounts[np.argsort(amounts // NEIGHBOURS + shuffle)]
     before, after = (
-        np.count_nonzero(np.diff(np.sort((own + 1) * (others.max() + 1) + others))) + 1 for own in (amounts, moved)
+        np.count_nonzero(np.diff(np.sort((numbers + 1) * (others.max() + 1) + others))) + 1
+        for numbers in (amounts, moved)
     )
     return bool(after >= MIN_SCATTER * before)
 
@@ -86,9 +87,11 @@ def is_lumpy(survey: Survey, key: tuple[int, ...]) -> bool:
 def is_position(survey: Survey, one: int, other: int) -> bool:
     """Whether two neighbouring columns could be a latitude and a longitude."""
     values = [survey.sample.values[column] for column in (one, other)]
-    if abs(one - other) != 1 or any(own.dtype.kind != "f" or not (own * 10 % 1 > 1e-6).any() for own in values):
+    if abs(one - other) != 1 or any(
+        column_values.dtype.kind != "f" or not (column_values * 10 % 1 > 1e-6).any() for column_values in values
+    ):
         return False
-    smaller, larger = sorted(np.abs(own).max() for own in values)
+    smaller, larger = sorted(np.abs(column_values).max() for column_values in values)
     return bool(smaller <= 90 and larger <= 180)
 
 

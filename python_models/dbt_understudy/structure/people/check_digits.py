@@ -22,4 +22,4 @@ def has_check_digits(codes: Sequence[str]) -> bool:
     # A number has lost its leading zeros.
     padded = [code.zfill(width) for code in tried]
     schemes = (import_module(f"stdnum.{name}") for name in _SCHEMES)
-    return any(sum(not own.is_valid(code) for code in padded) <= MAX_MISTYPED * len(padded) for own in schemes)
+    return any(sum(not scheme.is_valid(code) for code in padded) <= MAX_MISTYPED * len(padded) for scheme in schemes)

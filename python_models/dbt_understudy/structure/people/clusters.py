@@ -124,7 +124,7 @@ def clusters_by(survey: Survey, key: tuple[int, ...], *, is_block: bool = False)
         traits=traits,
         has_evidence=bool((agreement[telling] >= FIRM).any() or traits) or is_handed_out(survey, first),
         is_exact=bool((agreement[telling] >= EXACT).any()),
-        has_births=any(are_births(survey.sample, column) for column in [*traits, *[first] * is_block]),
+        has_births=any(are_births(survey.sample, column) for column in [*traits, *([first] if is_block else [])]),
         is_chance=is_chance,
     )
 

@@ -15,8 +15,8 @@ def find_codes(survey: Survey, references: Mapping[tuple[int, ...], bool]) -> li
     """`references` has each foreign key, and whether its parent is public."""
     found = []
     for key, is_public in references.items():
-        own = clusters_by(survey, key)
-        found.append(replace(own, meaning="thing", identifies="thing") if is_public else own)
+        code = clusters_by(survey, key)
+        found.append(replace(code, meaning="thing", identifies="thing") if is_public else code)
     for column, clue in enumerate(survey.clues):
         if (column,) in references or not clue.repeats or clue.meaning == "prose":
             continue
@@ -24,26 +24,27 @@ def find_codes(survey: Survey, references: Mapping[tuple[int, ...], bool]) -> li
         if is_code or is_handed_out(survey, column) or (clue.identifies and not survey.is_amount[column]):
             found.append(clusters_by(survey, (column,)))
         elif not survey.is_amount[column] and clue.counts.distinct >= LEAST_VARIED and is_worth_a_look(survey, column):
-            own = clusters_by(survey, (column,))
-            has_places = survey.is_place[list(own.determined)].any()
-            found += [own] * bool(own.traits or has_places or (own.look == "serial" and own.has_evidence))
+            code = clusters_by(survey, (column,))
+            has_places = survey.is_place[list(code.determined)].any()
+            if code.traits or has_places or (code.look == "serial" and code.has_evidence):
+                found.append(code)
     return _without_aliases(survey, found)
 
 
 def _without_aliases(survey: Survey, found: list[Clusters]) -> list[Clusters]:
     """An id and the email beside it number the same rows. One stands for both, and takes what is declared."""
 
-    def precedence(own: Clusters) -> tuple[int, bool, bool, int]:
-        rank = _PRECEDENCE.index(own.meaning) if own.meaning in _PRECEDENCE else len(_PRECEDENCE)
-        return rank, not survey.is_opaque(own.key[0]), own.look in ("words", "place"), -own.present
+    def precedence(code: Clusters) -> tuple[int, bool, bool, int]:
+        rank = _PRECEDENCE.index(code.meaning) if code.meaning in _PRECEDENCE else len(_PRECEDENCE)
+        return rank, not survey.is_opaque(code.key[0]), code.look in ("words", "place"), -code.present
 
     kept: list[Clusters] = []
-    for own in sorted(found, key=precedence):
-        place = next((n for n, other in enumerate(kept) if _are_aliases(own, other)), None)
+    for code in sorted(found, key=precedence):
+        place = next((n for n, other in enumerate(kept) if _are_aliases(code, other)), None)
         if place is None:
-            kept.append(own)
-        elif own.identifies and not kept[place].identifies:
-            kept[place] = replace(kept[place], identifies=own.identifies)
+            kept.append(code)
+        elif code.identifies and not kept[place].identifies:
+            kept[place] = replace(kept[place], identifies=code.identifies)
     return kept
 
 

@@ -74,11 +74,15 @@ class PeopleFinder:
         for place in range(len(self._clues)):
             if survey.is_opaque(place) and not self._is_shared_label(place):
                 found[place] = "national_id" if survey.looks[place] == "national_id" else "record_id"
-        for own in (own for own in self._clusters if not own.is_block and len(own.key) == 1):
-            if own is self._found and own.has_births:
-                found[own.key[0]] = "person_id"
-            elif may_be_people(survey, own) and own.identifies != "thing" and (own.size > MAX_LABELS or own.has_births):
-                found.setdefault(own.key[0], "record_id")
+        for cluster in (cluster for cluster in self._clusters if not cluster.is_block and len(cluster.key) == 1):
+            if cluster is self._found and cluster.has_births:
+                found[cluster.key[0]] = "person_id"
+            elif (
+                may_be_people(survey, cluster)
+                and cluster.identifies != "thing"
+                and (cluster.size > MAX_LABELS or cluster.has_births)
+            ):
+                found.setdefault(cluster.key[0], "record_id")
         clues = ((self._clues[place], category) for place, category in found.items())
         return {clue.name: category for clue, category in clues if not (clue.is_identifier or clue.is_cleared)}
 
@@ -88,20 +92,20 @@ class PeopleFinder:
         alone = np.arange(len(sample.ranks))
         person = self._survey.rows_by(whose) if whose else alone
         person, groups = np.where(person == ABSENT, len(alone) + alone, person), {}
-        for own in (own for own in self._clusters if own.key != whose):
-            filled = own.rows != ABSENT
-            members = holders(own.rows[filled], person[filled], 0)
+        for cluster in (cluster for cluster in self._clusters if cluster.key != whose):
+            filled = cluster.rows != ABSENT
+            members = holders(cluster.rows[filled], person[filled], 0)
             # A sample can miss the few repeats of a code.
-            if members.max(initial=0) <= 1 and (sample.is_whole or own.determined):
+            if members.max(initial=0) <= 1 and (sample.is_whole or cluster.determined):
                 continue
             # It thins each cluster too, so their size is taken from the whole table.
-            mean = own.present / max(own.size, 1) * members.sum() / max(filled.sum(), 1)
-            counted = counted_columns(self._survey, own, mean, are_people_known=bool(owner or self._found))
+            mean = cluster.present / max(cluster.size, 1) * members.sum() / max(filled.sum(), 1)
+            counted = counted_columns(self._survey, cluster, mean, are_people_known=bool(owner or self._found))
             # Two strangers with one phone number change no count that matters.
             counted = [] if sample.is_whole and (members - 1).clip(0).sum() < FEW_STRANGERS else counted
-            is_settled = bool(owner) or not self._is_contested(own, person)
+            is_settled = bool(owner) or not self._is_contested(cluster, person)
             clues = (self._clues[column] for column in counted)
-            groups[self._group(own).model_copy(update={"is_settled": is_settled})] = [
+            groups[self._group(cluster).model_copy(update={"is_settled": is_settled})] = [
                 clue.name for clue in clues if not clue.is_identifier and clue.name not in self.identifiers
             ]
         return groups
@@ -109,8 +113,8 @@ class PeopleFinder:
     def _key(self, names: Sequence[str]) -> tuple[int, ...]:
         return tuple(self._places[name] for name in names)
 
-    def _group(self, own: Clusters) -> Group:
-        return Group(key=tuple(self._clues[column].name for column in own.key), is_block=own.is_block)
+    def _group(self, clusters: Clusters) -> Group:
+        return Group(key=tuple(self._clues[column].name for column in clusters.key), is_block=clusters.is_block)
 
     def _is_shared_label(self, column: int) -> bool:
         """However long they are, a few codes are labels. So are those of things, where most rows share theirs."""
@@ -118,12 +122,14 @@ class PeopleFinder:
         is_common = clue.counts.present >= CROWD * clue.counts.distinct or 2 * counts @ (counts >= CROWD) > counts.sum()
         return clue.counts.distinct <= MAX_LABELS or (clue.meaning == "thing" and bool(is_common))
 
-    def _is_contested(self, own: Clusters, person: Ints) -> bool:
+    def _is_contested(self, clusters: Clusters, person: Ints) -> bool:
         """Whether these are the people that the values point to, and the declared individual cuts them up."""
-        if own is not self._found or not self._declared:
+        if clusters is not self._found or not self._declared:
             return False
-        if own.meaning == "subject" or is_one_person(own):
+        if clusters.meaning == "subject" or is_one_person(clusters):
             return True
-        filled = own.rows != ABSENT
-        is_finer = np.mean(holders(person[filled], own.rows[filled], 0) <= 1) >= 0.9
-        return self._clues[self._places[self._declared]].meaning not in NAMED_PEOPLE and bool(is_finer or own.is_block)
+        filled = clusters.rows != ABSENT
+        is_finer = np.mean(holders(person[filled], clusters.rows[filled], 0) <= 1) >= 0.9
+        return self._clues[self._places[self._declared]].meaning not in NAMED_PEOPLE and bool(
+            is_finer or clusters.is_block
+        )

@@ -59,25 +59,25 @@ class Sample:
     def correlations(self, column: int, others: Sequence[int], among: Ints | None = None) -> Floats:
         """The size of each rank correlation, in the rows that have both values."""
         rows = (np.flatnonzero(self.ranks[:, column] != ABSENT) if among is None else among)[:CORRELATED_ROWS, None]
-        own, theirs = self.ranks[rows, column], self.ranks[rows, np.array(others, dtype=np.int64)]
-        both = theirs != ABSENT
+        first, second = self.ranks[rows, column], self.ranks[rows, np.array(others, dtype=np.int64)]
+        both = second != ABSENT
         size = np.maximum(both.sum(0), 1)
-        x, y = ((side - (side * both).sum(0) / size) * both for side in (own, theirs))
+        x, y = ((side - (side * both).sum(0) / size) * both for side in (first, second))
         return np.asarray(np.abs((x * y).sum(0)) / np.sqrt(np.maximum((x * x).sum(0) * (y * y).sum(0), 1e-9)))
 
     @cached_property
     def usual(self) -> NDArray[np.int32]:
         """For each column: the value that a large share of rows have, such as 0 or "none", if there is one."""
-        found = [own.argmax() if own.max(initial=0) > USUAL * own.sum() else ABSENT for own in self.counts]
+        found = [counts.argmax() if counts.max(initial=0) > USUAL * counts.sum() else ABSENT for counts in self.counts]
         return np.array(found, dtype=np.int32)
 
     @cached_property
     def chance(self) -> Floats:
         """For each column: how often two rows agree, unless both have its usual value."""
         chances = np.ones(len(self.counts))
-        for column, (own, usual) in enumerate(zip(self.counts, self.usual, strict=True)):
-            if len(own) > 1:
-                squares = np.append(np.square(own / own.sum()), 0)
+        for column, (column_counts, usual) in enumerate(zip(self.counts, self.usual, strict=True)):
+            if len(column_counts) > 1:
+                squares = np.append(np.square(column_counts / column_counts.sum()), 0)
                 chances[column] = (squares.sum() - squares[usual]) / (1 - squares[usual])
         return chances
 
@@ -96,7 +96,10 @@ def read_sample(table: duckdb.DuckDBPyRelation, clues: Sequence[Clue]) -> Sample
     # Many equal rows are sampled all together. A `limit` would cut those too, and would scan on one core.
     cells = table.to_arrow_table().slice(0, 4 * most)
     ranks, values = zip(*map(_ranked, cells.columns), strict=True)
-    counts = [np.bincount(own + 1, minlength=len(found) + 1)[1:] for own, found in zip(ranks, values, strict=True)]
+    counts = [
+        np.bincount(column_ranks + 1, minlength=len(found) + 1)[1:]
+        for column_ranks, found in zip(ranks, values, strict=True)
+    ]
     lines, rng = np.ascontiguousarray(np.array(ranks).T), np.random.default_rng(0)
     order = np.argsort(lines @ rng.integers(2**63, size=len(clues)))
     return Sample(clues, lines[rng.permutation(order)], values, counts)

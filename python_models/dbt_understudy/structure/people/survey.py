@@ -17,7 +17,7 @@ class Survey:
         self.distinct: Ints = np.array([clue.counts.distinct for clue in sample.clues])
         # The fewest holders that any column asks for.
         self.minimum = min(clue.minimum for clue in sample.clues)
-        self.is_amount: Mask = np.equal(self.looks, "amount") & ~np.array([own.is_identifier for own in self.clues])
+        self.is_amount: Mask = np.equal(self.looks, "amount") & ~np.array([clue.is_identifier for clue in self.clues])
         self.is_place: Mask = np.equal(self.looks, "place")
 
     def is_opaque(self, column: int) -> bool:

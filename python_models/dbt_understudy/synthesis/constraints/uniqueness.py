@@ -20,10 +20,10 @@ def make_unique(rows: pa.Table, spec: GeneratorSpec, rng: np.random.Generator) -
     changed = np.zeros(len(rows), dtype=bool)
     for key in keys:
         columns = [spec.columns[spec.places[name]] for name in key.columns]
-        own = [column for column in columns if column.treatment == "synthesise"]
-        if not own or not is_repeat(rows, key.columns).any():
+        movable = [column for column in columns if column.treatment == "synthesise"]
+        if not movable or not is_repeat(rows, key.columns).any():
             continue
-        indexed = {column.column: index_values(rows[column.column], column.scale_type) for column in own}
+        indexed = {column.column: index_values(rows[column.column], column.scale_type) for column in movable}
         name = max(indexed, key=lambda name: indexed[name].null)
         values, rest = indexed[name], codes_of(joined_text([rows[other] for other in key.columns if other != name]))
         places = np.flatnonzero((rest >= 0) & (values.codes != values.null))

@@ -108,7 +108,7 @@ def _knots(
     ranks = np.r_[doubling, np.arange(stride, len(run) - stride + 1, stride), len(run) - doubling]
     starts = ranks[(ranks >= minimum) & (ranks <= len(run) - minimum)] - minimum // 2
     # A window holds `minimum` individuals, however many values each of them has.
-    length = minimum * max(int(np.bincount(own).max()) for own in holder) if len(firsts) < len(run) else minimum
+    length = minimum * max(int(np.bincount(line).max()) for line in holder) if len(firsts) < len(run) else minimum
     windows = ((start, new_holders(holder[:, start : start + length])) for start in starts)
     inner = {roundest(run[at], run[at + new[minimum - 1]], step) for at, new in windows if len(new) >= minimum}
     return [low, *sorted(knot for knot in inner if low < knot < high), high]

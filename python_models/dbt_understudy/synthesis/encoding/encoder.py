@@ -57,7 +57,8 @@ def encode(
     if not ordered and not len(kept):
         # Nothing can be shown, so every row is NULL.
         codes, held = np.full_like(codes, values.null), needed
-    kept = np.r_[kept, [values.null] * int(held[values.null] >= needed[values.null])].astype(np.int64)
+    if held[values.null] >= needed[values.null]:
+        kept = np.append(kept, values.null)
     bin_of[kept] = ordered + np.arange(len(kept))
     bins += [Bin(0, 0, code) for code in kept.tolist()]
     has_null = bin_of[values.null] >= 0
@@ -69,7 +70,8 @@ def encode(
     ordered_modes = len(starts)
     # Past the cap, categories share one mode and are drawn within it by frequency.
     starts += range(ordered, min(len(bins) - has_null, ordered + MAX_CATEGORY_MODES))
-    starts += [len(bins) - 1] * int(has_null)
+    if has_null:
+        starts.append(len(bins) - 1)
 
     in_span = np.array([p.code is None for p in bins] + [False])[bin_index]
     codec = Codec(
@@ -113,7 +115,8 @@ def _group(bins: list[Bin], rows: Ints, is_nominal: bool) -> list[int]:
     total = int(rows.sum())
     per_mode = total / np.clip(total // ROWS_PER_MODE, MIN_RANGE_MODES, MAX_RANGE_MODES)
     is_heavy = rows >= OWN_MODE_SHARE * total
-    is_heavy[np.argsort(-rows, kind="stable")[: MAX_CODE_MODES * is_nominal]] = True
+    if is_nominal:
+        is_heavy[np.argsort(-rows, kind="stable")[:MAX_CODE_MODES]] = True
     starts, filled = [], np.inf
     for index, count in enumerate(rows):
         alone = bins[index].code is not None and is_heavy[index]

@@ -87,21 +87,21 @@ def _options(codes: list[str], minimum: int) -> Iterator[list[str]]:
     seen = [Counter(place) for place in zip(*itertools.compress(codes, map(layout.__eq__, layouts)), strict=True)]
     tight = ["".join(sorted(c for c, n in place.items() if n >= minimum)) for place in seen]
     tight = [
-        own if sum(map(place.__getitem__, own)) >= COVERAGE * count else ""
-        for own, place in zip(tight, seen, strict=True)
+        letters if sum(map(place.__getitem__, letters)) >= COVERAGE * count else ""
+        for letters, place in zip(tight, seen, strict=True)
     ]
     varied = "".join(
-        itertools.chain.from_iterable(place for own, place in zip(tight, seen, strict=True) if len(own) != 1)
+        itertools.chain.from_iterable(place for letters, place in zip(tight, seen, strict=True) if len(letters) != 1)
     )
     is_hex = set(varied) <= set(string.hexdigits)
     loose = list(tight)
     for word in re.finditer("a+", layout):
-        is_fixed = all(len(own) == 1 for own in tight[word.start() : word.end()])
+        is_fixed = all(len(letters) == 1 for letters in tight[word.start() : word.end()])
         for place in range(*word.span()):
             # A leading zero is a place not yet used. A fixed word or letter is a label.
             if not is_fixed and (len(tight[place]) != 1 or tight[place].isdigit()):
                 loose[place] = _classes(seen[place], minimum, is_hex)
-    tight = [own or wide for own, wide in zip(tight, loose, strict=True)]
+    tight = [letters or wide for letters, wide in zip(tight, loose, strict=True)]
     if _room(tight) == 1:
         return
     yield tight
@@ -123,7 +123,7 @@ def _reserve(places: list[str], real: RealCodes, needed: int, rng: np.random.Gen
     """Fixes the fewest leading places that set the format apart from every real code, however far it widens."""
     last = _last_free(places)
     pattern = "".join(
-        "[" + "".join(f"\\x{{{ord(c):x}}}" for c in letters + letters.lower()) + "]" + "+" * (place == last)
+        "[" + "".join(f"\\x{{{ord(c):x}}}" for c in letters + letters.lower()) + ("]+" if place == last else "]")
         for place, letters in enumerate(places)
     )
     alike = real.like(pattern)

@@ -93,19 +93,19 @@ def draw_stand_ins(
     stand_ins: StandIns, column: ColumnPolicy, present: Mask, rng: np.random.Generator, chunk: Chunk | None = None
 ) -> pa.Array:
     """Each chunk has serial numbers of its own, unless the values are so few that all chunks share them."""
-    needed, own_rng = int(present.sum()), rng
+    needed, values_rng = int(present.sum()), rng
     first, count = 0, max(1, round(needed * stand_ins.distinct_share))
     total = count
     if chunk and chunk.count > 1:
         each = math.ceil(chunk.rows * stand_ins.distinct_share) + MAX_FORMATS
         first, total = chunk.index * each, chunk.count * each
         if (few := max(round(chunk.count * chunk.rows * stand_ins.distinct_share), 1)) <= chunk.rows // 2:
-            first, count, total, own_rng = 0, few, few, np.random.default_rng([chunk.seed, *column.column.encode()])
+            first, count, total, values_rng = 0, few, few, np.random.default_rng([chunk.seed, *column.column.encode()])
     picks = np.zeros(len(present), dtype=np.int64)
     picks[present] = rng.permutation(np.r_[np.arange(count), rng.integers(count, size=needed)][:needed])
     make = _numbers if is_ordered(column.data_type) else _texts
-    made = pa.array(make(stand_ins, column, range(first, first + count), total, own_rng), pa.string())
-    return made.take(pa.array(picks, mask=~present))
+    stand_in_text = pa.array(make(stand_ins, column, range(first, first + count), total, values_rng), pa.string())
+    return stand_in_text.take(pa.array(picks, mask=~present))
 
 
 def _marker(column: ColumnPolicy, attempt: int) -> str:
@@ -118,20 +118,20 @@ def _marker(column: ColumnPolicy, attempt: int) -> str:
     return f"@synthetic{suffix}.example" if column.treatment == "fake_email" else f"syn{suffix}_"
 
 
-def _texts(stand_ins: StandIns, column: ColumnPolicy, own: range, total: int, rng: np.random.Generator) -> list[str]:
+def _texts(stand_ins: StandIns, column: ColumnPolicy, places: range, total: int, rng: np.random.Generator) -> list[str]:
     if column.data_type not in ("VARCHAR", "UUID"):
         raise _no_room(column)
     if stand_ins.formats:
         shares = np.array([form.share for form in stand_ins.formats])
         # How many of the serial numbers up to each mark fall to each format. The first takes what rounding leaves.
-        marks = np.array([own.start, own.stop, total])
+        marks = np.array([places.start, places.stop, total])
         reached = np.outer(shares / shares.sum(), marks).astype(np.int64)
         reached[0] += marks - reached.sum(0)
         parts = zip(stand_ins.formats, reached.tolist(), strict=True)
         return [code for form, (low, high, most) in parts for code in form.draw(high - low, rng, low, max(most, high))]
 
     marker, width = _marker(column, stand_ins.marker), len(str(total))
-    serials = range(own.start + 1, own.stop + 1)
+    serials = range(places.start + 1, places.stop + 1)
     if column.data_type == "UUID":
         return [f"{marker}8000-{serial:012x}" for serial in serials]
     if column.treatment == "fake_phone":
@@ -140,7 +140,7 @@ def _texts(stand_ins: StandIns, column: ColumnPolicy, own: range, total: int, rn
         return [f"{marker}{serial:0{width}d} (text withheld)" for serial in serials]
     if column.treatment == "fake_code":
         return [f"{marker}{serial:0{width}d}" for serial in serials]
-    names = zip(serials, draw_names(column.treatment, len(own), rng), strict=True)
+    names = zip(serials, draw_names(column.treatment, len(places), rng), strict=True)
     if column.treatment == "fake_email":
         return [f"{name}{serial}{marker}" for serial, name in names]
     return [f"{name} {marker}{serial}" if column.is_key else name for serial, name in names]
@@ -166,17 +166,21 @@ def _free_block(sample: Floats, real: RealCodes, column: ColumnPolicy, rng: np.r
     return block * size, size
 
 
-def _numbers(stand_ins: StandIns, column: ColumnPolicy, own: range, total: int, rng: np.random.Generator) -> list[str]:
+def _numbers(
+    stand_ins: StandIns, column: ColumnPolicy, places: range, total: int, rng: np.random.Generator
+) -> list[str]:
     """From the free block; else with one more digit than any real number; else, if the type is too small, negative."""
     start, size = stand_ins.block
     if total <= size:
-        return [str(start + offset) for offset in spread(min(size, 2**62), own.start, len(own), total, rng).tolist()]
+        return [
+            str(start + offset) for offset in spread(min(size, 2**62), places.start, len(places), total, rng).tolist()
+        ]
     first, top = 10**stand_ins.magnitude + 1, ceiling(column.data_type)
     signed = not column.data_type.startswith("U") and column.data_type != "TIME"
     if first + total - 1 <= top:
-        numbers = range(first + own.start, first + own.stop)
+        numbers = range(first + places.start, first + places.stop)
     elif signed and not stand_ins.has_negatives and total <= top:
-        numbers = range(-1 - own.start, -1 - own.stop, -1)
+        numbers = range(-1 - places.start, -1 - places.stop, -1)
     else:
         raise _no_room(column)
     if kind_of(column.data_type) in ("date", "time"):

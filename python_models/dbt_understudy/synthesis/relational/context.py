@@ -88,7 +88,7 @@ def build_spec(
         codecs=[column.codec for column in rows],
         dependencies=find_dependencies(rows, person, [column.min_individuals for column in every], len(columns), rng),
         stand_ins={},
-        contexts=tuple(tuple(len(columns) + given.index(n) for n in own) for own in chosen if given),
+        contexts=tuple(tuple(len(columns) + given.index(n) for n in picked) for picked in chosen if given),
     )
     return spec, rows
 
@@ -101,7 +101,9 @@ def information(
     rows = shuffled[first_of_each(person[shuffled], ROWS_PER_PERSON)][:SAMPLE_ROWS]
     coarse = [target.codec.coarse_bins[target.modes[rows]] for target in targets]
     # Siblings share their parent's values, so for those columns there are only as many trials as individuals.
-    trials = [len(np.unique(person[rows])) if own.column.column.startswith(PARENT) else len(rows) for own in features]
+    trials = [
+        len(np.unique(person[rows])) if feature.column.column.startswith(PARENT) else len(rows) for feature in features
+    ]
     parts = []
     for start in range(0, len(features), BATCH_COLUMNS):
         batch = slice(start, start + BATCH_COLUMNS)

@@ -115,9 +115,9 @@ class SequenceDrawer:
         owner = self._relational.owner
         for name in owner.columns if owner else (c.column for c in spec.released if c.is_individual):
             settled[name] = presence(has_parent), np.ones(len(sequences), dtype=bool)
-        for name, theirs in self._spec.parent_copies.items():
+        for name, parent_column in self._spec.parent_copies.items():
             assert self._parents is not None
-            j, text = spec.places[name], self._parents[theirs]
+            j, text = spec.places[name], self._parents[parent_column]
             if spec.columns[j].is_replaced:
                 text = presence(pc.is_valid(text).to_numpy())
             settled[name] = take(text, sequences.parent), has_parent & spec.codecs[j].read(text)[1][sequences.parent]
@@ -133,8 +133,8 @@ class SequenceDrawer:
         spec, places = self._spec, self._spec.places
         modes = np.full((spec.drawn, len(sequences)), -1, dtype=np.int16)
         for name, (text, is_set) in settled.items():
-            own, is_permitted = spec.codecs[places[name]].read(text)
-            modes[places[name]] = np.where(is_set & is_permitted, own, -1)
+            settled_modes, is_permitted = spec.codecs[places[name]].read(text)
+            modes[places[name]] = np.where(is_set & is_permitted, settled_modes, -1)
         fixed = np.empty((len(spec.columns), len(sequences)), dtype=np.int16)
         times, gaps = np.full((2, len(sequences)), np.nan)
         constants, rows = [places[name] for name in self._spec.group_constants], np.flatnonzero(sequences.position == 0)

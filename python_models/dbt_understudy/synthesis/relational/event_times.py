@@ -74,7 +74,7 @@ class EventTimes:
         else:
             modes = spec.codecs[0].draw(len(last), rng)[0][None]
         drawn = {
-            column.column: codec.numbers(*codec.locate(own, rng.random(len(last))))
-            for column, codec, own in zip(spec.columns, spec.codecs, modes, strict=False)
+            column.column: codec.numbers(*codec.locate(column_modes, rng.random(len(last))))
+            for column, codec, column_modes in zip(spec.columns, spec.codecs, modes, strict=False)
         }
         return self._time_axis.advance(last, drawn, spec.codecs[0].is_binned[modes[0]])

@@ -62,7 +62,7 @@ class RelationalFitter:
             elif parent.reference.kind == "other":
                 features = encode_parent(parent, self._rng)
                 counts = self._fit_counts(f"other{len(others)}", parent, features)
-                seen = [replace(own, places=_training_places(parent)[self.rows]) for own in features]
+                seen = [replace(one, places=_training_places(parent)[self.rows]) for one in features]
                 told = information(seen, encoded, self._person, self._rng) if seen else np.zeros((1, 1))
                 traits = {}
                 for feature in (seen[n] for n in most_telling(told, MAX_TRAITS)):
@@ -87,7 +87,7 @@ class RelationalFitter:
         if owner:
             of_parent = encode_parent(owner, self._rng)
             counts = self._fit_counts("counts", owner, of_parent)
-            from_parent = [replace(own, places=_training_places(owner)[self.rows]) for own in of_parent]
+            from_parent = [replace(feature, places=_training_places(owner)[self.rows]) for feature in of_parent]
         else:
             firsts = np.unique(sequences.firsts()[sequences.parent >= 0])
             sizes, is_fair = (
@@ -97,9 +97,11 @@ class RelationalFitter:
             counts = self._fit_helper("counts", {"rows": sizes[is_fair]}, [], self._person[firsts[is_fair]])
         self._update(counts=counts)
         previous = [
-            Feature(helper_column(PREVIOUS + column.column, column, column.data_type), own, sequences.previous(rows))
-            for column, own in zip(columns, encoded, strict=True)
-            if own.codec.modes > 1 and column.column not in self._copied
+            Feature(
+                helper_column(PREVIOUS + column.column, column, column.data_type), column_rows, sequences.previous(rows)
+            )
+            for column, column_rows in zip(columns, encoded, strict=True)
+            if column_rows.codec.modes > 1 and column.column not in self._copied
         ]
         features = [*from_parent, *previous, *self._steps(sequences.features(rows))]
         if self._time and (codec := encoded[list(columns).index(self._time)].codec).ordered_modes:
@@ -117,18 +119,18 @@ class RelationalFitter:
         if counts is None:
             counts = np.bincount(parent.row[self._source.training & (parent.row >= 0)], minlength=len(real.rows))
         counted, places = real.training & real.is_fair, np.flatnonzero(real.is_fair[real.training])
-        features = [replace(own, places=places) for own in features]
+        features = [replace(feature, places=places) for feature in features]
         return self._fit_helper(name, {"rows": counts[counted]}, features, real.person[counted])
 
     def _fit_helper(
         self, name: str, numbers: dict[str, Any], features: Sequence[Feature], person: Ints
     ) -> GeneratorSpec:
         """A small network of whole numbers. One column with nothing to go by needs none."""
-        columns = [helper_column(own, self._strictest) for own in numbers]
+        columns = [helper_column(label, self._strictest) for label in numbers]
         encoded = [encode_counts(numbers[column.column], person, column, self._rng) for column in columns]
         spec, every = build_spec(columns, encoded, features, person, self._rng)
         if len(every) > 1:
-            self.weights |= {f"{name}.{own}": array for own, array in self._train(spec, every, person).items()}
+            self.weights |= {f"{name}.{key}": array for key, array in self._train(spec, every, person).items()}
         return spec
 
     def _fit_timing(
@@ -161,24 +163,24 @@ class RelationalFitter:
         found = []
         for column in owner.real.columns:
             if is_instant(column.data_type) and column.treatment == "synthesise":
-                theirs = comparable(take(owner.real.rows[column.column], owner.row[self.rows]), column.data_type)
-                evidence = len(np.unique(self._person[theirs > self._rng.permutation(instants)]))
-                if evidence >= MIN_EVIDENCE and not (theirs > instants).any():
-                    found.append((np.nanmean(theirs), column.column, column.data_type))
+                parent_times = comparable(take(owner.real.rows[column.column], owner.row[self.rows]), column.data_type)
+                evidence = len(np.unique(self._person[parent_times > self._rng.permutation(instants)]))
+                if evidence >= MIN_EVIDENCE and not (parent_times > instants).any():
+                    found.append((np.nanmean(parent_times), column.column, column.data_type))
         return max(found)[1:] if found else None
 
     def _shared(self, parent: Parent, earlier: Sequence[SecondParent]) -> list[tuple[str, str]]:
         source, owner = self._source, self._source.owner
-        made = [*([owner.reference] if owner else []), *(other.reference for other in earlier)]
-        own = {name: source.rows[name].take(self.rows) for reference in made for name in reference.columns}
+        settled = [*([owner.reference] if owner else []), *(other.reference for other in earlier)]
+        known_keys = {name: source.rows[name].take(self.rows) for reference in settled for name in reference.columns}
         if owner:
             above = (column.column for column in owner.real.columns if column.treatment == "parent_key")
-            own |= {name: take(owner.real.rows[name], owner.row[self.rows]) for name in above}
+            known_keys |= {name: take(owner.real.rows[name], owner.row[self.rows]) for name in above}
         keys = {f"{parent.reference.parent}.{name}" for name in parent.reference.parent_columns}
         shared = []
         for column in (c for c in parent.real.columns if c.treatment == "parent_key" or c.column in keys):
-            theirs = take(parent.real.rows[column.column], parent.row[self.rows])
-            equal = (name for name, text in own.items() if pc.all(pc.equal(text, theirs)).as_py())
+            parent_text = take(parent.real.rows[column.column], parent.row[self.rows])
+            equal = (name for name, text in known_keys.items() if pc.all(pc.equal(text, parent_text)).as_py())
             shared += [(name, column.column)] if (name := next(equal, None)) else []
         return shared
 

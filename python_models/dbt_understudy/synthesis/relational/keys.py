@@ -50,8 +50,8 @@ def with_identifiers(
         else:
             text = draw_stand_ins(spec.stand_ins[name], column, present, rng, chunk)
         if relational.owner and name in copies:
-            theirs = take(parents[relational.owner][copies[name]], parent)
-            text = pc.if_else(pa.array(present), pc.coalesce(theirs, text), text)
+            copied = take(parents[relational.owner][copies[name]], parent)
+            text = pc.if_else(pa.array(present), pc.coalesce(copied, text), text)
         rows = with_column(rows, name, text)
     return _with_keys(rows, relational.owner, parent, spec, parents) if relational.owner else rows
 
@@ -67,14 +67,14 @@ def with_other_parents(
     """Also says which rows are whole: those that need a second parent, and keep the rules on keys with it."""
     is_whole, done = np.ones(len(rows), dtype=bool), set(relational.owner.columns if relational.owner else ())
     for other in relational.others:
-        reference, theirs = other.reference, parents[other.reference]
-        own = [
+        reference, parent_rows = other.reference, parents[other.reference]
+        shared_keys = [
             rows[name]
             if name in rows.column_names or not relational.owner
             else take(parents[relational.owner][name], parent)
             for name, _ in other.shared
         ]
-        picker = Picker(other, rows, own, theirs, theirs[CHILDREN].to_numpy(), spec)
+        picker = Picker(other, rows, shared_keys, parent_rows, parent_rows[CHILDREN].to_numpy(), spec)
         wanted = np.flatnonzero(is_filled(rows, reference.columns))
         chosen, kept = np.full(len(rows), -1), done & set(reference.columns)
         chosen[wanted] = picker.matched(wanted, rng)
@@ -108,9 +108,9 @@ class Picker:
         blocks, self._blocks = np.zeros(len(parents), dtype=np.int64), np.zeros(len(rows), dtype=np.int64)
         self._is_free = np.ones(len(rows), dtype=bool)
         if shared:
-            theirs, own = joined_text([parents[name] for _, name in other.shared]), joined_text(shared)
-            blocks, self._blocks = codes_of(theirs), places_in(own, pc.unique(theirs))
-            self._is_free = pc.is_null(own).to_numpy()
+            parent_blocks, row_blocks = joined_text([parents[name] for _, name in other.shared]), joined_text(shared)
+            blocks, self._blocks = codes_of(parent_blocks), places_in(row_blocks, pc.unique(parent_blocks))
+            self._is_free = pc.is_null(row_blocks).to_numpy()
         self._order = np.lexsort((*reversed(traits), blocks))
         self._edges, ranked = np.r_[0, np.cumsum(weights[self._order] + LEAST_WEIGHT)], blocks[self._order]
         self._ends = (
@@ -120,7 +120,7 @@ class Picker:
 
     def matched(self, rows: Ints, rng: np.random.Generator) -> Ints:
         blocks = np.where(self._is_free, -2, self._blocks)[rows]
-        order = np.lexsort((rng.random(len(rows)), *(own[rows] for own in reversed(self._traits)), blocks))
+        order = np.lexsort((rng.random(len(rows)), *(trait[rows] for trait in reversed(self._traits)), blocks))
         ranked = blocks[order]
         first, end = np.searchsorted(ranked, ranked), np.searchsorted(ranked, ranked, "right")
         shares = np.empty(len(rows))
@@ -143,8 +143,8 @@ def _with_keys(
     kept: Collection[str] = (),
 ) -> pa.Table:
     keys = parent_keys(reference, types_of(spec.released), parents[reference])
-    for name, theirs, text in zip(reference.columns, reference.parent_columns, keys, strict=True):
-        if text.null_count > parents[reference][f"{reference.parent}.{theirs}"].null_count:
+    for name, parent_key, text in zip(reference.columns, reference.parent_columns, keys, strict=True):
+        if text.null_count > parents[reference][f"{reference.parent}.{parent_key}"].null_count:
             raise UnderstudyError(
                 f"{reference.child}.{name}: its type cannot hold the made-up keys of {reference.parent}. Give both "
                 "columns one type, and run `understudy sync`."

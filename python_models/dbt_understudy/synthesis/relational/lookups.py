@@ -17,7 +17,7 @@ def scatter(
 ) -> pa.Table:
     """Where many real keys are rare, as many rows get one at random from the lookup, less its common keys."""
     for reference in (
-        own for own in relational.references if own.kind == "lookup" and own.columns[0] in relational.scattered
+        found for found in relational.references if found.kind == "lookup" and found.columns[0] in relational.scattered
     ):
         keys = parent_keys(reference, types_of(spec.released), parents[reference])
         codecs = [spec.codecs[spec.places[name]] for name in reference.columns]
@@ -34,8 +34,8 @@ def scatter(
 def dangling(rows: pa.Table, spec: GeneratorSpec, relational: RelationalModel, parents: Parents) -> Broken:
     """Each part of a composite key is a real value, but together they need not be a key."""
     return {
-        f"the reference to {own.parent}": is_filled(rows, own.columns)
-        & (match(own, types_of(spec.released), rows, parents[own]) < 0)
-        for own in relational.references
-        if own.kind == "lookup" and len(own.columns) > 1
+        f"the reference to {reference.parent}": is_filled(rows, reference.columns)
+        & (match(reference, types_of(spec.released), rows, parents[reference]) < 0)
+        for reference in relational.references
+        if reference.kind == "lookup" and len(reference.columns) > 1
     }

@@ -58,8 +58,8 @@ class TimeAxis:
 
     def before(self, last: Floats, last_gap: Floats, left: Ints) -> dict[str, Floats]:
         """What is known ahead of a gap. `pace` is the time that remains for each row still to come."""
-        own = {"gap": last_gap, "time": last} | self._calendar(last, ("weekday", "hour"))
-        return {f"last_{name}": numbers for name, numbers in own.items()} | {"pace": (self.last - last) // (left + 1)}
+        known = {"gap": last_gap, "time": last} | self._calendar(last, ("weekday", "hour"))
+        return {f"last_{name}": numbers for name, numbers in known.items()} | {"pace": (self.last - last) // (left + 1)}
 
     def after(self, times: Floats, gaps: Floats) -> dict[str, Floats]:
         return {"gap": gaps, "time": times} | self._calendar(times, ("weekday", "hour", "month", "day"))
@@ -88,7 +88,7 @@ class TimeAxis:
         if distance <= limit:
             return times
         # Whole weeks or days where the range allows, which keeps weekdays and hours.
-        unit = next((own for own in (7 * self.day, self.day) if 0 < 100 * own <= self.last - self.first), 1)
+        unit = next((period for period in (7 * self.day, self.day) if 0 < 100 * period <= self.last - self.first), 1)
         shifts = (1 - 0.7 * limit / distance) * (wanted[(ranks * len(wanted)).astype(int)] - times[known])
         moved = times.copy()
         moved[known] += np.round(shifts / unit) * unit

@@ -47,7 +47,7 @@ class Sampler:
     rng: np.random.Generator
     reject: Reject | None = None
     chunk: Chunk | None = None
-    _groups_made: int = 0
+    _groups_drawn: int = 0
 
     def unfiltered(self, rows: int, strata: Sequence[Stratum]) -> pa.Table:
         if self.relational.counts and not strata[0].terms:
@@ -116,8 +116,8 @@ class Sampler:
             text = spec.decode(modes, network.place(modes, self.rng), {})[1]
         if (taken < 0).sum() > max(MAX_LEFT_OUT * len(sequences), 20) and any_of(broken, len(parts[-1])).mean() > 0.5:
             raise unmeetable(broken, spec)
-        group = np.where(sequences.parent < 0, -1, sequences.parent + self._groups_made)
-        self._groups_made += 0 if owner else int(sequences.parent.max(initial=0)) + 1
+        group = np.where(sequences.parent < 0, -1, sequences.parent + self._groups_drawn)
+        self._groups_drawn += 0 if owner else int(sequences.parent.max(initial=0)) + 1
         return pa.concat_tables(parts).take(taken[taken >= 0]).append_column(_GROUP, pa.array(group[taken >= 0]))
 
     def _select(self, rows: int, stratum: Stratum, group: ModeCounts) -> pa.Table:
@@ -169,8 +169,8 @@ class Sampler:
             modes = [codec.read(text[j])[0] % codec.modes for j, codec in enumerate(codecs[: spec.drawn])]
             return np.stack(modes), text, 1.0, {}
         shares = {
-            j: codecs[j].by_mode(codecs[j].bin_rows * own) / np.maximum(codecs[j].mode_rows, 1)
-            for j, own in allowed.items()
+            j: codecs[j].by_mode(codecs[j].bin_rows * is_allowed) / np.maximum(codecs[j].mode_rows, 1)
+            for j, is_allowed in allowed.items()
         }
         drawn, positions, chance = self.network.draw(size, shares, self.rng)
         drawn, text = spec.decode(drawn, positions, allowed)

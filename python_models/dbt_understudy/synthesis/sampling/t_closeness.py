@@ -95,6 +95,6 @@ def _companions(spec: GeneratorSpec, column: int) -> list[int]:
             follows = dependency.source == member or (dependency.target == member and dependency.kind == "value")
             if follows and other not in found and is_free(other):
                 found.append(other)
-        for tied in (own for own in ties if member in own):
+        for tied in (tie for tie in ties if member in tie):
             found += [other for other in sorted(tied) if other not in found and is_free(other)]
     return found

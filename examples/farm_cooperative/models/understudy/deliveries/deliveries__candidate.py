@@ -3,6 +3,8 @@ from dbt_understudy import nodes
 
 
 def model(dbt, session):
+    dbt.config(materialized="kept_table", schema="understudy_private", tags=["understudy"])
+    dbt.config(contract={"enforced": False}, docs={"show": False})
     plan = dbt.ref("deliveries__plan")
     prepared = dbt.ref("deliveries__prepared")
     generator = dbt.ref("deliveries__generator")

@@ -2,223 +2,46 @@
 version: 2
 models:
   - name: farmers__spec
-    description: The config, the policy and the source's columns, as one row of data.
     config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
       meta:
         synced:
-          format: 3
+          format: 4
           settings: 325eb37d771d9fc9ebffc8c1e59c168555c52981d8b66c1560443e7bd0afd794
           policy: 1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d
-          seed: f9b80315dff853e2ae87c58e1dc24bca59c3aa62df5ac9306c34c153c5046b9c
+          seed: 5ad47b8c238ff27a44f029b419002c8dfcac432de74f85a12a2ec8da7846e9f3
           family:
-            members:
-              - farmers
-              - plots
-              - deliveries
+            members: [farmers, plots, deliveries]
             references:
-              - child: plots
-                columns:
-                  - farmer_id
-                parent: farmers
-                parent_columns:
-                  - farmer_id
-                kind: owner
-                is_required: true
-              - child: deliveries
-                columns:
-                  - plot_id
-                parent: plots
-                parent_columns:
-                  - plot_id
-                kind: owner
-                is_required: true
+              - {child: plots, columns: [farmer_id], parent: farmers, parent_columns: [farmer_id], kind: owner, is_required: true}
+              - {child: deliveries, columns: [plot_id], parent: plots, parent_columns: [plot_id], kind: owner, is_required: true}
           people:
             block: null
-            groups:
-              - key:
-                  - phone
-                is_block: false
-                is_settled: true
-              - key:
-                  - full_name
-                is_block: false
-                is_settled: true
+            groups: [{key: [phone], is_block: false, is_settled: true}, {key: [full_name], is_block: false, is_settled: true}]
           terms: {}
-          treatments:
-            gps_lat:
-              - name: grid
-                argument: 0.1
-            gps_lon:
-              - name: grid
-                argument: 0.1
-  - name: farmers__plan
-    description: The spec, parsed and checked against the last sync.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: farmers__prepared
-    description: The real rows, treated, and split by individual into training and holdout.
-    config:
-      materialized: kept_table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: farmers__profile
-    description: Counts for each real column.
-    config:
-      materialized: kept_table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: farmers__generator
-    description: The trained conditional GAN.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: farmers__candidate
-    description: Synthetic rows that have not been audited. Never share these.
-    config:
-      materialized: kept_table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
+          treatments: {gps_lat: [{name: grid, argument: 0.1}], gps_lon: [{name: grid, argument: 0.1}]}
   - name: farmers__audit
-    description: The findings that the tests and the gate read.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-    data_tests:
-      - understudy.no_exact_matches:
-          description: Does a synthetic row equal a real person's row?
-      - understudy.no_near_matches:
-          description: Is a synthetic row a real person's row with small changes?
-      - understudy.no_private_values:
-          description: Does a cell hold a real identifier, or a label or extreme that few people have?
-      - understudy.people_separated:
-          description: Are each person's rows counted as one person's, and their own values kept out?
-      - understudy.membership_below:
-          description: Can someone who knows a person's values tell that they were in the data?
-      - understudy.attack_accuracy_below:
-          description: Can someone who knows most of a person's values work out another?
-      - understudy.linkage_below:
-          description: Can the rows be used to join two separate records of one person?
-      - understudy.singling_out_below:
-          description: Do the rows give a description that fits exactly one real person?
-      - understudy.not_nearer_to_members:
-          description: Do the rows lie nearer to the people in the data than to others?
-      - understudy.no_group_disclosure:
-          description: Does knowing a person's age, place or the like give away a sensitive value of theirs?
-      - understudy.ks_within_bound:
-          description: Is each column distributed like the real one?
-      - understudy.dependence_kept:
-          description: Do related columns still move together?
-      - understudy.joins_kept:
-          description: Do a person's rows go together as real ones do, across tables and over time?
-      - understudy.constraints_hold:
-          description: Does every row keep the source's own tests, keys and references?
-      - understudy.detector_below:
-          description: Can a model tell synthetic rows from real ones?
-      - understudy.utility_above:
-          description: Do models trained on the rows work on real people?
-      - understudy.drawn_by_generator:
-          description: Are these the rows that this source's generator drew, and not revoked?
+    data_tests: [understudy.ks_within_bound, understudy.no_exact_matches, understudy.attack_accuracy_below, understudy.other_checks_pass]
   - name: farmers__export
-    description: Writes the gated mart to release/, with its report, contract and receipt.
     config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
       pre_hook:
         - "{{ understudy.gate('deliveries', ref('synthetic_deliveries'), ['farmers', 'plots'], True) }}"
         - "{{ understudy.gate('plots', ref('synthetic_plots'), ['farmers', 'deliveries'], True) }}"
         - "{{ understudy.gate('farmers', ref('synthetic_farmers'), ['plots', 'deliveries'], True) }}"
   - name: synthetic_farmers
     description: Synthetic rows modelled on farmers. They exist only if every test of farmers__audit passed.
-    config:
-      tags:
-        - understudy
     data_tests:
-      - not_null:
-          name: not_null_synthetic_farmers_farmer_id_1
-          arguments:
-            column_name: farmer_id
-      - unique:
-          name: unique_synthetic_farmers_farmer_id_2
-          arguments:
-            column_name: farmer_id
+      - {not_null: {name: not_null_synthetic_farmers_farmer_id_1, arguments: {column_name: farmer_id}}}
+      - {unique: {name: unique_synthetic_farmers_farmer_id_2, arguments: {column_name: farmer_id}}}
     columns:
-      - name: farmer_id
-        description: (Made up; level high.)
-        data_type: BIGINT
-        quote: true
-      - name: full_name
-        description: (Made up; level high.)
-        data_type: VARCHAR
-        quote: true
-      - name: phone
-        description: (Made up; level high.)
-        data_type: VARCHAR
-        quote: true
-      - name: age
-        description: (Synthetic; level medium.)
-        data_type: BIGINT
-        quote: true
-      - name: district
-        description: Where the member farms. (Synthetic; level low.)
-        data_type: VARCHAR
-        quote: true
-      - name: gps_lat
-        description: (Synthetic, on a grid of 0.1; level high.)
-        data_type: DOUBLE
-        quote: true
-      - name: gps_lon
-        description: (Synthetic, on a grid of 0.1; level high.)
-        data_type: DOUBLE
-        quote: true
-      - name: chronic_condition
-        description: (Synthetic; level high.)
-        data_type: VARCHAR
-        quote: true
-      - name: annual_income
-        description: (Synthetic; level high.)
-        data_type: DECIMAL(12,2)
-        quote: true
-      - name: has_loan
-        description: (Synthetic; level high.)
-        data_type: BOOLEAN
-        quote: true
-      - name: loan_balance
-        description: (Synthetic; level high.)
-        data_type: DECIMAL(12,2)
-        quote: true
-      - name: joined_on
-        description: (Synthetic; level medium.)
-        data_type: DATE
-        quote: true
+      - {name: farmer_id, description: (Made up; level high.), data_type: BIGINT, quote: true}
+      - {name: full_name, description: (Made up; level high.), data_type: VARCHAR, quote: true}
+      - {name: phone, description: (Made up; level high.), data_type: VARCHAR, quote: true}
+      - {name: age, description: (Synthetic; level medium.), data_type: BIGINT, quote: true}
+      - {name: district, description: Where the member farms. (Synthetic; level low.), data_type: VARCHAR, quote: true}
+      - {name: gps_lat, description: '(Synthetic, on a grid of 0.1; level high.)', data_type: DOUBLE, quote: true}
+      - {name: gps_lon, description: '(Synthetic, on a grid of 0.1; level high.)', data_type: DOUBLE, quote: true}
+      - {name: chronic_condition, description: (Synthetic; level high.), data_type: VARCHAR, quote: true}
+      - {name: annual_income, description: (Synthetic; level high.), data_type: 'DECIMAL(12,2)', quote: true}
+      - {name: has_loan, description: (Synthetic; level high.), data_type: BOOLEAN, quote: true}
+      - {name: loan_balance, description: (Synthetic; level high.), data_type: 'DECIMAL(12,2)', quote: true}
+      - {name: joined_on, description: (Synthetic; level medium.), data_type: DATE, quote: true}

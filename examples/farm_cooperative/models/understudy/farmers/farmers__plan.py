@@ -3,5 +3,7 @@ from dbt_understudy import nodes
 
 
 def model(dbt, session):
+    dbt.config(materialized="table", schema="understudy_private", tags=["understudy"])
+    dbt.config(contract={"enforced": False}, docs={"show": False})
     spec = dbt.ref("farmers__spec")
     return nodes.plan(session, spec)

@@ -2,197 +2,39 @@
 version: 2
 models:
   - name: plots__spec
-    description: The config, the policy and the source's columns, as one row of data.
     config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
       meta:
         synced:
-          format: 3
+          format: 4
           settings: 92e8855a7fd0fa18a0dcfcc5cff07f958837f3005f99955383aea1dd7f73861f
           policy: 1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d
-          seed: cdce3a90b62a13065cd5b0433006b0d486f0ae4112a84c30e55f6d13ef6f992b
+          seed: d72c587d0aea4b5e0ca3a86875694f1ac31ee9185e2f3ad171be00d6f062b870
           family:
-            members:
-              - farmers
-              - plots
-              - deliveries
+            members: [farmers, plots, deliveries]
             references:
-              - child: plots
-                columns:
-                  - farmer_id
-                parent: farmers
-                parent_columns:
-                  - farmer_id
-                kind: owner
-                is_required: true
-              - child: deliveries
-                columns:
-                  - plot_id
-                parent: plots
-                parent_columns:
-                  - plot_id
-                kind: owner
-                is_required: true
-          people:
-            block: null
-            groups: []
+              - {child: plots, columns: [farmer_id], parent: farmers, parent_columns: [farmer_id], kind: owner, is_required: true}
+              - {child: deliveries, columns: [plot_id], parent: plots, parent_columns: [plot_id], kind: owner, is_required: true}
+          people: {block: null, groups: []}
           terms: {}
           treatments: {}
-  - name: plots__plan
-    description: The spec, parsed and checked against the last sync.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: plots__prepared
-    description: The real rows, treated, and split by individual into training and holdout.
-    config:
-      materialized: kept_table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: plots__profile
-    description: Counts for each real column.
-    config:
-      materialized: kept_table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: plots__generator
-    description: The trained conditional GAN.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-  - name: plots__candidate
-    description: Synthetic rows that have not been audited. Never share these.
-    config:
-      materialized: kept_table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
   - name: plots__audit
-    description: The findings that the tests and the gate read.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
-    data_tests:
-      - understudy.no_exact_matches:
-          description: Does a synthetic row equal a real person's row?
-      - understudy.no_near_matches:
-          description: Is a synthetic row a real person's row with small changes?
-      - understudy.no_private_values:
-          description: Does a cell hold a real identifier, or a label or extreme that few people have?
-      - understudy.people_separated:
-          description: Are each person's rows counted as one person's, and their own values kept out?
-      - understudy.membership_below:
-          description: Can someone who knows a person's values tell that they were in the data?
-      - understudy.attack_accuracy_below:
-          description: Can someone who knows most of a person's values work out another?
-      - understudy.linkage_below:
-          description: Can the rows be used to join two separate records of one person?
-      - understudy.singling_out_below:
-          description: Do the rows give a description that fits exactly one real person?
-      - understudy.not_nearer_to_members:
-          description: Do the rows lie nearer to the people in the data than to others?
-      - understudy.no_group_disclosure:
-          description: Does knowing a person's age, place or the like give away a sensitive value of theirs?
-      - understudy.ks_within_bound:
-          description: Is each column distributed like the real one?
-      - understudy.dependence_kept:
-          description: Do related columns still move together?
-      - understudy.joins_kept:
-          description: Do a person's rows go together as real ones do, across tables and over time?
-      - understudy.constraints_hold:
-          description: Does every row keep the source's own tests, keys and references?
-      - understudy.detector_below:
-          description: Can a model tell synthetic rows from real ones?
-      - understudy.utility_above:
-          description: Do models trained on the rows work on real people?
-      - understudy.drawn_by_generator:
-          description: Are these the rows that this source's generator drew, and not revoked?
-  - name: plots__export
-    description: Writes the gated mart to release/, with its report, contract and receipt.
-    config:
-      materialized: table
-      schema: understudy_private
-      tags:
-        - understudy
-      contract:
-        enforced: false
+    data_tests: [understudy.ks_within_bound, understudy.no_exact_matches, understudy.attack_accuracy_below, understudy.other_checks_pass]
   - name: synthetic_plots
     description: Synthetic rows modelled on plots. They exist only if every test of plots__audit passed.
-    config:
-      tags:
-        - understudy
     data_tests:
       - understudy.accepted_values_of:
           name: accepted_values_of_synthetic_plots_soil_type_1
-          arguments:
-            column_name: '"soil_type"'
-            prepared: ref('plots__prepared')
-            min_individuals: 5
-      - not_null:
-          name: not_null_synthetic_plots_farmer_id_2
-          arguments:
-            column_name: farmer_id
-      - not_null:
-          name: not_null_synthetic_plots_plot_id_3
-          arguments:
-            column_name: plot_id
-      - unique:
-          name: unique_synthetic_plots_plot_id_4
-          arguments:
-            column_name: plot_id
+          arguments: {column_name: '"soil_type"', prepared: ref('plots__prepared'), min_individuals: 5}
+      - {not_null: {name: not_null_synthetic_plots_farmer_id_2, arguments: {column_name: farmer_id}}}
+      - {not_null: {name: not_null_synthetic_plots_plot_id_3, arguments: {column_name: plot_id}}}
+      - {unique: {name: unique_synthetic_plots_plot_id_4, arguments: {column_name: plot_id}}}
       - relationships:
           name: relationships_synthetic_plots_farmer_id_5
-          arguments:
-            column_name: '"farmer_id"'
-            to: ref('synthetic_farmers')
-            field: '"farmer_id"'
+          arguments: {column_name: '"farmer_id"', to: ref('synthetic_farmers'), field: '"farmer_id"'}
     columns:
-      - name: plot_id
-        description: (Made up; level high.)
-        data_type: BIGINT
-        quote: true
-      - name: farmer_id
-        description: (Made up; level high.)
-        data_type: BIGINT
-        quote: true
-      - name: soil_type
-        description: (Synthetic; level low.)
-        data_type: VARCHAR
-        quote: true
-      - name: crop
-        description: (Synthetic; level medium.)
-        data_type: VARCHAR
-        quote: true
-      - name: land_hectares
-        description: (Synthetic; level medium.)
-        data_type: DOUBLE
-        quote: true
-      - name: harvest_kg
-        description: (Synthetic; level high.)
-        data_type: BIGINT
-        quote: true
+      - {name: plot_id, description: (Made up; level high.), data_type: BIGINT, quote: true}
+      - {name: farmer_id, description: (Made up; level high.), data_type: BIGINT, quote: true}
+      - {name: soil_type, description: (Synthetic; level low.), data_type: VARCHAR, quote: true}
+      - {name: crop, description: (Synthetic; level medium.), data_type: VARCHAR, quote: true}
+      - {name: land_hectares, description: (Synthetic; level medium.), data_type: DOUBLE, quote: true}
+      - {name: harvest_kg, description: (Synthetic; level high.), data_type: BIGINT, quote: true}

@@ -3,6 +3,8 @@ from dbt_understudy import nodes
 
 
 def model(dbt, session):
+    dbt.config(materialized="table", schema="understudy_private", tags=["understudy"])
+    dbt.config(contract={"enforced": False}, docs={"show": False})
     plan = dbt.ref("plots__plan")
     prepared = dbt.ref("plots__prepared")
     profile = dbt.ref("plots__profile")

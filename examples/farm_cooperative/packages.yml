@@ -1,2 +1,0 @@
-packages:
-  - local: vendor/understudy
