@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from dbt_understudy.dbt.properties import AUDIT_TESTS
 from support.project import PRIVATE_SCHEMA
 
 PRIVACY = ["no_near_matches", "not_nearer_to_members", "linkage_below", "singling_out_below", "membership_below"]
@@ -33,7 +32,7 @@ def test_shuffled_columns_fail_the_joint_check(project):
 @pytest.mark.parametrize("check", PRIVACY)
 def test_a_copy_fails_each_attack_and_the_refusal_names_a_setting(blocked, check):
     output = blocked.read("blocked_build.txt")
-    assert re.search(rf"FAIL \d+ understudy_{check if check in AUDIT_TESTS else 'other_checks_pass'}_", output)
+    assert re.search(r"FAIL \d+ understudy_audit_passes_", output)
     assert re.search(f"fails {check}, .*Raise `regularisation`", output)
 
 

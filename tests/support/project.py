@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -63,10 +62,9 @@ class Result:
     statuses: dict
 
     def failed(self, test):
-        """A check with no dbt test of its own fails `other_checks_pass`, and is named in the output."""
+        """A dbt test, or a check that failed the audit's test."""
         failed = [node for node, status in self.statuses.items() if status == "fail"]
-        is_named = re.search(rf"fails (\w+, )*{test}\b", self.output)
-        return any(test in node or ("other_checks_pass" in node and is_named) for node in failed)
+        return any(test in node or ("audit_passes" in node and f"fails {test}," in self.output) for node in failed)
 
     def ok(self):
         assert self.code == 0, self.output

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from dbt_understudy.audit.last_audit import LastAudit, read_last_audit
@@ -39,9 +40,7 @@ def explain(directory: Path, target: str) -> str:
     policy = policy_digest(folders)
     verdict = _verdict(last, columns, policy)
     lines = (
-        []
-        if _is_synced(folders, model, policy)
-        else ["The policy changed after the last sync. Run `understudy sync`.", ""]
+        [] if _is_synced(folders, policy) else ["The policy changed after the last sync. Run `understudy sync`.", ""]
     )
     if not name:
         return "\n".join(
@@ -57,8 +56,9 @@ def _seed(folders: Folders, name: str, fields: Sequence[str]) -> list[Row]:
     return read_seed_file(folders.seeds / f"{name}.csv", fields)
 
 
-def _is_synced(folders: Folders, model: str, policy: str) -> bool:
-    nodes = read_yaml(folders.models / model / f"{model}.yml").get("models", [])
+def _is_synced(folders: Folders, policy: str) -> bool:
+    """One sync writes every model, so any of them tells."""
+    nodes = (node for path in islice(folders.models.glob("*/*.yml"), 1) for node in read_yaml(path).get("models", []))
     return any(node.get("config", {}).get("meta", {}).get("synced", {}).get("policy") == policy for node in nodes)
 
 

@@ -1,4 +1,4 @@
-"""The YAML of one marked model's nodes: what was synced, the audit's tests, the export's gate and the contract."""
+"""The properties of a marked model's nodes: what was synced, the audit's test, the export's gate and the contract."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,22 +6,19 @@ from dbt_understudy.config.capabilities import Capabilities
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.constraints import Reading
 from dbt_understudy.config.synced import Synced
-from dbt_understudy.dbt.generated import NOTICE
 from dbt_understudy.dbt.mart_tests import mart_tests
 from dbt_understudy.dbt.thin_models import exporter, node_name
-from dbt_understudy.dbt.yaml_text import as_jinja_data, as_jinja_text, compact, dump_yaml
+from dbt_understudy.dbt.yaml_text import as_jinja_data, as_jinja_text
 from dbt_understudy.storage.layout import mart_name
 
-AUDIT_TESTS = ("ks_within_bound", "no_exact_matches", "attack_accuracy_below", "other_checks_pass")
 
-
-def properties(
+def node_properties(
     columns: Sequence[ColumnPolicy],
     synced: Synced,
     descriptions: Mapping[str, str],
     readings: Sequence[Reading],
     capabilities: Mapping[str, Capabilities],
-) -> str:
+) -> list[object]:
     """`capabilities` has those of every marked model's engine."""
     model, family = columns[0].model, synced.family
     nodes: list[object] = [
@@ -29,7 +26,7 @@ def properties(
             "name": node_name(model, "spec"),
             "config": {"meta": {"synced": as_jinja_data(synced.model_dump(mode="json"))}},
         },
-        {"name": node_name(model, "audit"), "data_tests": [f"understudy.{name}" for name in AUDIT_TESTS]},
+        {"name": node_name(model, "audit"), "data_tests": ["understudy.audit_passes"]},
     ]
     if exporter(model, family) == model:
         members = family.members or (model,)
@@ -42,7 +39,7 @@ def properties(
         ]
         nodes.append({"name": node_name(model, "export"), "config": {"pre_hook": gates}})
     tests = mart_tests(columns, readings, family.parents(model), capabilities[model])
-    return dump_yaml(compact({"version": 2, "models": [*nodes, _mart(columns, descriptions, tests)]}), NOTICE)
+    return [*nodes, _mart(columns, descriptions, tests)]
 
 
 def _mart(
@@ -62,7 +59,7 @@ def _mart(
         "name": mart_name(model),
         "description": f"The real rows of {model}, which is declared public."
         if columns[0].treatment == "public"
-        else f"Synthetic rows modelled on {model}. They exist only if every test of {model}__audit passed.",
+        else f"Synthetic rows modelled on {model}. They exist only if every check in {model}__audit passed.",
         **({"data_tests": tests} if tests else {}),
         "columns": contract,
     }

@@ -11,13 +11,14 @@ from dbt_understudy.config.capabilities import Capabilities
 from dbt_understudy.config.synced import Synced
 from dbt_understudy.dbt.decisions import Decided, decide_all
 from dbt_understudy.dbt.folders import Folders
-from dbt_understudy.dbt.generated import GIT_ATTRIBUTES, generated_paths, seed_files
+from dbt_understudy.dbt.generated import GIT_ATTRIBUTES, NOTICE, generated_paths, seed_files
 from dbt_understudy.dbt.lineage import Tracer
 from dbt_understudy.dbt.manifest import MarkedModel, marked_models
-from dbt_understudy.dbt.properties import properties
+from dbt_understudy.dbt.properties import node_properties
 from dbt_understudy.dbt.runner import Dbt, DbtOptions
 from dbt_understudy.dbt.sync_summary import changes, summary
-from dbt_understudy.dbt.thin_models import thin_models
+from dbt_understudy.dbt.thin_models import exporter, thin_models
+from dbt_understudy.dbt.yaml_text import compact, dump_yaml
 from dbt_understudy.errors import Problems, UnderstudyError, listed
 from dbt_understudy.policy.files import policy_digest, policy_files
 from dbt_understudy.policy.rulebook import load_rules
@@ -60,8 +61,8 @@ def sync_project(directory: Path, options: DbtOptions, echo: Log, *, check: bool
     columns = [column for model in decided for column in model.columns]
     capabilities = {model.config.model: model.config.settings.capabilities for model in decided}
     wanted, policy = dict(seed_files(folders, columns, rules)), policy_digest(folders)
+    wanted |= _model_files(folders, decided, policy, capabilities)
     for model in decided:
-        wanted |= _model_files(folders, model, policy, capabilities)
         echo("\n".join(summary(model)))
     if moved := changes((folders.seeds / f"{SEED_NAME}.csv").read_text("utf-8-sig"), columns):
         echo("\n".join(moved))
@@ -79,21 +80,32 @@ def sync_project(directory: Path, options: DbtOptions, echo: Log, *, check: bool
     return [path.relative_to(folders.root) for path in missing + stale + history]
 
 
-def _model_files(folders: Folders, model: Decided, policy: str, capabilities: Mapping[str, Capabilities]) -> Files:
-    name = model.config.model
-    synced = Synced(
-        settings=model.config.digest(),
-        policy=policy,
-        seed=seed_digest(read_seed(write_seed(model.columns)), name),
-        family=model.family,
-        people=model.people,
-        treatments=model.treatments,
-        terms=model.terms,
-    )
-    files = thin_models(model.columns, synced, has_source=capabilities[name].reads_real_rows)
-    files[f"{name}.yml"] = properties(model.columns, synced, model.descriptions, model.readings, capabilities)
-    paths = {folders.models / name / file: text for file, text in files.items()}
-    return paths | {folders.models / ".gitattributes": GIT_ATTRIBUTES}
+def _model_files(
+    folders: Folders, decided: Sequence[Decided], policy: str, capabilities: Mapping[str, Capabilities]
+) -> Files:
+    """Related models share one file of properties, in the folder of the one that exports them."""
+    files = {folders.models / ".gitattributes": GIT_ATTRIBUTES} if decided else {}
+    properties: dict[str, list[object]] = {}
+    for model in decided:
+        name = model.config.model
+        synced = Synced(
+            settings=model.config.digest(),
+            policy=policy,
+            seed=seed_digest(read_seed(write_seed(model.columns)), name),
+            family=model.family,
+            people=model.people,
+            treatments=model.treatments,
+            terms=model.terms,
+        )
+        nodes = thin_models(model.columns, synced, has_source=capabilities[name].reads_real_rows)
+        files |= {folders.models / name / file: text for file, text in nodes.items()}
+        described = node_properties(model.columns, synced, model.descriptions, model.readings, capabilities)
+        properties.setdefault(exporter(name, model.family), []).extend(described)
+    for name, listed_nodes in properties.items():
+        files[folders.models / name / f"{name}.yml"] = dump_yaml(
+            compact({"version": 2, "models": listed_nodes}), NOTICE
+        )
+    return files
 
 
 def _sync_history(folders: Folders, *, is_private: bool, check: bool) -> list[Path]:

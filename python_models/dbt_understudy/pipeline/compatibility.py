@@ -85,8 +85,9 @@ def unit_problems(config: ModelConfig, repeated: Group | None, counts: Mapping[s
             f"{place}: `{engine}` protects one individual at a time, and needs to be told who. {undeclared(repeated)}"
         ]
     return [
-        f'{place}: "{name}" says whose row it is, but is NULL in {count.rows - count.present:,} rows, which `{engine}` could '
-        "not protect. Fill or filter those rows in the model, or set `individual` to another column."
+        f'{place}: "{name}" says whose row it is, but is NULL in {count.rows - count.present:,} rows, '
+        f"which `{engine}` could not protect. Fill or filter those rows in the model, or set `individual` to another "
+        "column."
         for name, count in counts.items()
         if count.present < count.rows
     ]

@@ -1,16 +1,16 @@
 {#
-    The body of each test of an audit: the findings that did not pass, or one row if there are none at all.
-    `checks` is a SQL condition on "check".
+    The findings of a `<model>__audit` that did not pass: KS bounds, exact matches, attack ceilings and every other check.
+    A test for each check would double the time that dbt takes to parse a project.
 #}
-{% macro failing_findings(audit, checks) %}
+{% test audit_passes(model) %}
     {{ config(store_failures=false) }}
     {% set failing %}
         select "check", "column", measure, value, threshold, status, message
-        from {{ audit }}
-        where ({{ checks }}) and status is distinct from 'pass'
+        from {{ model }}
+        where status is distinct from 'pass'
         union all by name
-        select 'the audit has no result for this test. Run `dbt build`.' as message
-        where not exists (from {{ audit }} where {{ checks }})
+        select 'the audit has no findings. Run `dbt build`.' as message
+        where not exists (from {{ model }})
     {% endset %}
     {# dbt reports only how many rows a test found, so say what the worst of each check are. #}
     {% if execute and flags.WHICH in ("build", "test", "retry") %}
@@ -20,8 +20,8 @@
             order by "check", value - threshold desc
         {% endset %}
         {% for row in run_query(worst).rows %}
-            {% do log("understudy: " ~ audit.identifier ~ " fails " ~ row[0], info=true) %}
+            {% do log("understudy: " ~ model.identifier ~ " fails " ~ row[0], info=true) %}
         {% endfor %}
     {% endif %}
     {{ failing }}
-{% endmacro %}
+{% endtest %}
