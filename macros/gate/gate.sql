@@ -6,6 +6,14 @@
 {% macro gate(name, rows, relatives=[], has_source=true) %}
     {{ understudy.require_whole_rows() }}
     {% set audit = ref(name ~ "__audit") %}
+    {% if not execute %}
+        {# While dbt parses, it needs only the refs. #}
+        {% do ref(name ~ "__plan") %}
+        {% do understudy.current_spec(name, has_source) %}
+        {% for relative in relatives %}{% do ref(relative ~ "__audit") %}{% endfor %}
+        {{ return("") }}
+    {% endif %}
+
     set variable understudy_cleared = (
         with
         -- Start from the checks that are required, not from those that ran.

@@ -1,5 +1,6 @@
 {#
-    The findings of a `<model>__audit` that did not pass: KS bounds, exact matches, attack ceilings and every other check.
+    The findings of a `<model>__audit` that did not pass: KS bounds, exact matches, attack ceilings and every other check,
+    and a row for each check that is missing.
     A test for each check would double the time that dbt takes to parse a project.
 #}
 {% test audit_passes(model) %}
@@ -9,8 +10,9 @@
         from {{ model }}
         where status is distinct from 'pass'
         union all by name
-        select 'the audit has no findings. Run `dbt build`.' as message
-        where not exists (from {{ model }})
+        select "check", 'the audit has no result for this check. Run `dbt build`.' as message
+        from (select unnest(coalesce(any_value(required_checks), ['any check'])) as "check" from {{ model }})
+        anti join {{ model }} using ("check")
     {% endset %}
     {# dbt reports only how many rows a test found, so say what the worst of each check are. #}
     {% if execute and flags.WHICH in ("build", "test", "retry") %}

@@ -174,7 +174,7 @@ def test_the_sync_var_builds_nothing(project):
 def test_a_blocked_build_names_each_failure_and_leaks_nothing(leaking):
     with nothing_published(leaking):
         result = leaking.dbt("build --store-failures")
-    result.refused(" synthetic rows equal a real row; the limit is 0.", 'column "income": the nearest synthetic row')
+    result.refused(" synthetic rows equal a real row; the limit is 0.", "gives it away for")
     for test in ("no_exact_matches", "attack_accuracy_below", "no_private_values", "drawn_by_generator"):
         assert result.failed(test)
     assert not result.failed("ks_within_bound"), "a copy is perfectly faithful"

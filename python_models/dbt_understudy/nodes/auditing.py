@@ -9,6 +9,7 @@ import pyarrow as pa
 from dbt_understudy.audit.finding import Finding, judge
 from dbt_understudy.audit.last_audit import write_last_audit
 from dbt_understudy.audit.plot_data import gather_plot_data
+from dbt_understudy.audit.registry import CHECKS
 from dbt_understudy.audit.result import PlotData
 from dbt_understudy.audit.run import not_compared
 from dbt_understudy.audit.statistics import counted
@@ -119,7 +120,7 @@ def _conclude(
     findings = findings.append_column("details", pa.array([public, *[None] * (len(findings) - 1)], pa.string()))
     return session.from_arrow(findings).project(
         f"*, {literal(fingerprint)} as rows_fingerprint, {literal(plan.spec_fingerprint)} as spec_fingerprint, "
-        f"{literal(checksum)} as rows_checksum, "
+        f"{literal(checksum)} as rows_checksum, {list(CHECKS)} as required_checks, "
         f"[{', '.join(map(literal, details.parents.values()))}]::varchar[] as parent_fingerprints"
     )
 

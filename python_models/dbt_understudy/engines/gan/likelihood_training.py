@@ -13,7 +13,7 @@ from dbt_understudy.synthesis.spec import Attempt
 
 EPOCHS = 12
 MIN_STEPS, MAX_STEPS = 400, 2_500
-CHECKS = 10
+GAP_CHECKS = 10
 CHECK_ROWS = 2_000
 PEAK_RATE, RISING_SHARE = 0.01, 0.15
 # Much past the upper figure, the network forgets all dependence between columns.
@@ -85,7 +85,7 @@ def train_by_likelihood(
         rows, queue = queue[:batch], queue[batch:]
         batch_loss = network.losses(train[:, rows], drop, rng).mean()
         optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
-        if step * CHECKS % steps < CHECKS:
+        if step * GAP_CHECKS % steps < GAP_CHECKS:
             gap = gauge.measure()
             decay = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
         progress.reach(step)
