@@ -1,6 +1,7 @@
 """What a passing build releases, and what a rebuild does."""
 
 import json
+import shutil
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -135,3 +136,13 @@ def test_a_very_wide_model_keeps_its_column_order(tmp_path):
     spec = project.read("target/compiled/clinic/models/understudy/people/people__spec.sql")
     for _ in range(10):
         assert [name for name, _ in json.loads(project.sql(f"select spec from ({spec})")[0][0])["columns"]] == names
+
+
+def test_a_project_is_cloned_without_these_nodes_and_defers_to_the_mart(project):
+    project.write("models/counted.sql", "select count(*) as n from {{ ref('synthetic_people') }}")
+    project.dbt("run --select counted").ok()
+    shutil.copytree(project.root / "target", project.root / "prod")
+    project.dbt("clone --state prod --target ci --exclude tag:understudy package:understudy").ok()
+    project.dbt("run --select counted --defer --state prod --target ci").ok()
+    assert project.sql("from ci.counted") == [(1200,)]
+    project.dbt("clone --state prod --target ci").refused("its nodes cannot be cloned. Add `--exclude")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from dbt.flags import get_flags
 from dbt_common.events.base_types import EventLevel
 from dbt_common.events.functions import fire_event
 from dbt_common.events.types import Note
@@ -22,6 +23,10 @@ from dbt_understudy.storage.layout import Layout, mart_name
 MAX_RELEASED, MAX_REFUSED, MAX_CHECKS = 10, 10, 3
 _STEPS = ("spec", "plan", "prepared", "profile", "generator", "candidate", "audit", "mart", "export")
 _DONE = ("released", "kept", "gated")
+_NOT_CLONED = (
+    "understudy: its nodes cannot be cloned. Add `--exclude tag:understudy package:understudy`, and read the marts "
+    "with `--defer`."
+)
 # Each node's status and message, by its name.
 Results = Mapping[str, tuple[str, str]]
 
@@ -30,6 +35,9 @@ def print_summary(layout: Layout, seeds: Path, results: Results) -> None:
     marked = dict.fromkeys(row["model"] for row in read_seed_file(seeds / f"{SEED_NAME}.csv"))
     models = [model for model in marked if any(node_name(model, step) in results for step in _STEPS)]
     if not models:
+        return
+    if get_flags().WHICH == "clone":
+        fire_event(Note(msg=_NOT_CLONED), level=EventLevel.ERROR)
         return
     entries = {model: _entry(layout, model) for model in models}
     done = {model: entry for model, entry in entries.items() if entry and entry.outcome in _DONE}

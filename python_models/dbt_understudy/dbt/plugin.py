@@ -53,7 +53,7 @@ class _Watcher:
         self._results: dict[str, tuple[str, str]] = {}
 
     def __call__(self, event: Any) -> None:
-        if event.info.name == "NodeFinished" and get_flags().WHICH in ("build", "run", "retry"):
+        if event.info.name == "NodeFinished" and get_flags().WHICH in ("build", "run", "retry", "clone"):
             result = event.data.run_result
             self._results[event.data.node_info.node_name] = result.status, result.message
         elif event.info.name == "CommandCompleted" and self._results:
