@@ -116,3 +116,11 @@ def test_seven_tables_commit_little_and_a_fresh_clone_builds(tmp_path):
     shutil.copytree(project.root / "data", clone.root / "data")
     clone.dbt("build").ok()
     assert len(clone.consumer("show tables")) == 7
+
+
+def test_a_table_that_holds_only_its_key_is_released(tmp_path):
+    pq.write_table(people().select(["person_id"]), tmp_path / "people.parquet")
+    project = Project(tmp_path / "new")
+    project.init_from(tmp_path / "people.parquet").ok()
+    project.dbt("build").ok()
+    project.understudy("verify release/synthetic_people").ok()

@@ -12,7 +12,7 @@ from dbt_understudy.progress import Log, Progress
 from dbt_understudy.tabular.sql import Relation, is_ordered, literal, quote, row_hash, scalar
 
 # A query reads about this many cells, so a wide table's columns go together and a tall one's go singly.
-CELLS_PER_QUERY, MAX_COLUMNS_PER_QUERY = 5_000_000, 200
+CELLS_PER_QUERY, MAX_COLUMNS_PER_QUERY = 5_000_000, 1_000
 # Most extremes are common enough to be cleared by this many rows.
 SCREENED_ROWS = 200_000
 
@@ -88,7 +88,7 @@ class FullScan:
         numbers = (f"{end}({_number(column)})::varchar" for column, end in ends)
         [extremes] = self.candidate.aggregate(", ".join(numbers)).fetchall()
         doubtful = [(column, end, text) for (column, end), text in zip(ends, extremes, strict=True) if text is not None]
-        for rows in (self.real.limit(SCREENED_ROWS), self.real):
+        for rows in (self.real.limit(SCREENED_ROWS), self.real) if len(self.real) > SCREENED_ROWS else (self.real,):
             if doubtful:
                 reached = _stacked(rows, [f"if({_reaches(*extreme)}, 1, null)" for extreme in doubtful], holder)
                 held = dict(reached.aggregate("place, count(distinct holder)", "place").fetchall())

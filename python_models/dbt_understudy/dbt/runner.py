@@ -32,7 +32,7 @@ class Dbt:
     def __init__(self, layout: Layout, options: DbtOptions) -> None:
         self._layout, self._root = layout, layout.root
         try:
-            self._variables = dict(YAML(typ="safe").load(options.variables), understudy_syncing=True)
+            self._variables = dict(YAML(typ="safe", pure=True).load(options.variables), understudy_syncing=True)
         except (YAMLError, TypeError, ValueError):
             raise UnderstudyError("--vars: write a YAML mapping, such as '{region: north}'.") from None
         self._target = options.target

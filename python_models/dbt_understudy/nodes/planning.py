@@ -89,7 +89,7 @@ def plan(session: Session, spec: Relation) -> Relation:
     current = json.loads(row["spec"])
     # dbt writes YAML 1.1.
     declared, rendered = (
-        YAML(typ="safe").load(f"%YAML 1.1\n---\n{text}") for text in (current["declared"], row["rendered"])
+        YAML(typ="safe", pure=True).load(f"%YAML 1.1\n---\n{text}") for text in (current["declared"], row["rendered"])
     )
     coarsenings = rendered.pop("coarsenings")
     types = {name: published_type(data_type) for name, data_type in current["columns"]}

@@ -13,12 +13,14 @@ from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.tabular.sql import Relation, row_hash
 
 PREVIEW_CELLS, MIN_PREVIEW_ROWS = 300_000, 2_000
+# On a wider table the search would double the time of every sync, so it is left to the build.
+MAX_PREVIEW_COLUMNS = 500
 
 
 def preview_structure(plan: TablePlan, rows: Relation | None) -> TableStructure:
     """With no `rows`, or for an engine that may not learn from them, it is what the project declares."""
     alone, references = _without_parents(plan), tuple(plan.family.parents(plan.model))
-    if rows is None or not plan.settings.capabilities.learns_from_values:
+    if rows is None or not plan.settings.capabilities.learns_from_values or len(plan.columns) > MAX_PREVIEW_COLUMNS:
         structure = declared_structure(read_source(PreparedTable(alone, None)))
     else:
         with stored(split(alone, _some_individuals(alone, rows), key="preview")) as prepared:

@@ -23,7 +23,8 @@ def built_in(name: str) -> Any:
 
 def read_policy_yaml(path: Path) -> Any:
     try:
-        return YAML(typ="safe").load(path)
+        # The C parser, where it is installed, reads only YAML 1.1.
+        return YAML(typ="safe", pure=True).load(path)
     except YAMLError as error:
         raise UnderstudyError(f"policy_rules/{path.name}: this is not valid YAML. Correct it:\n{error}") from None
 

@@ -105,7 +105,7 @@ def write_contract(
 def read_contract(path: Path) -> Contract | None:
     """None where it is missing or malformed."""
     try:
-        return _parse(YAML(typ="safe").load(path))
+        return _parse(YAML(typ="safe", pure=True).load(path))
     except (OSError, YAMLError, LookupError, TypeError, ValueError, AttributeError):
         return None
 

@@ -6,15 +6,19 @@ import numpy as np
 
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.context import AuditContext
-from dbt_understudy.audit.finding import Finding, judge
+from dbt_understudy.audit.finding import Finding, judge, not_applicable
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.statistics import Estimate, ks_noise
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.tabular.rarity import GROUPS_IN_A_RANGE, coarsest
 from dbt_understudy.tabular.values import Floats, Ints
 
+CHECK = "ks_within_bound"
+
 
 def ks_within_bound(inputs: AuditInputs) -> list[Finding]:
+    if not inputs.modelled:
+        return [not_applicable(CHECK, "ks", "every column is replaced or withheld")]
     siblings = inputs.owner.synthetic if inputs.owner else None
     return [one for column in inputs.modelled for one in _distances(column, inputs.source, inputs.context, siblings)]
 
@@ -54,7 +58,7 @@ def _distances(
         value = _distance(column, real, gaps, measure)
         cost += context.privacy.allowances[column.name] if context.privacy else 0
         return judge(
-            "ks_within_bound",
+            CHECK,
             column.name,
             measure,
             Estimate(value, max(value - cost - noise, 0.0), min(value + noise, 1.0)),
