@@ -9,16 +9,16 @@ import pandas as pd
 from mostlyai import engine
 
 child, foreign, parent, key = sys.argv[1:]
-parents, made = pd.read_parquet(f"{parent}.parquet"), None
+parents, synthetic = pd.read_parquet(f"{parent}.parquet"), None
 for table in (parent, child):
     keys = (
         {"tgt_primary_key": key}
-        if made is None
+        if synthetic is None
         else {"ctx_data": parents, "ctx_primary_key": key, "tgt_context_key": foreign}
     )
     engine.split(pd.read_parquet(f"{table}.parquet"), workspace_dir=table, **keys)
     for step in (engine.analyze, engine.encode, engine.train):
         step(workspace_dir=table)
-    engine.generate(ctx_data=made, workspace_dir=table)
-    made = pd.read_parquet(f"{table}/SyntheticData")
-    made.to_parquet(f"argn_{table}.parquet")
+    engine.generate(ctx_data=synthetic, workspace_dir=table)
+    synthetic = pd.read_parquet(f"{table}/SyntheticData")
+    synthetic.to_parquet(f"argn_{table}.parquet")

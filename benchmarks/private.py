@@ -35,9 +35,10 @@ def curve() -> None:
             runs = []
             for _ in range(SEEDS):
                 start = time.perf_counter()
-                made = Synthesizer(engine="dp_gan", epsilon=epsilon).fit(train).sample(len(train))
+                synthetic = Synthesizer(engine="dp_gan", epsilon=epsilon).fit(train).sample(len(train))
                 runs.append(
-                    {"seconds": time.perf_counter() - start} | judge().score(train, holdout, made.to_pandas(), target)
+                    {"seconds": time.perf_counter() - start}
+                    | judge().score(train, holdout, synthetic.to_pandas(), target)
                 )
             means = (
                 f"{np.mean([run[name] for run in runs]):{form}}"

@@ -49,15 +49,15 @@ def files(name: str, folder: Path) -> list[object]:
     return [folder / "households.parquet", folder / "individuals.parquet"]
 
 
-def binned(real: pd.Series, made: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+def binned(real: pd.Series, synthetic: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """Deciles or the commonest labels, with bins of their own for other labels and for NULL."""
     if pd.api.types.is_numeric_dtype(real) and real.nunique() > BINS:
         edges = np.unique(real.astype(float).quantile(np.arange(1, BINS) / BINS))
-        codes = [np.searchsorted(edges, side.astype(float)) for side in (real, made)]
+        codes = [np.searchsorted(edges, side.astype(float)) for side in (real, synthetic)]
     else:
         common = pd.Index(real.value_counts().index[:BINS])
-        codes = [common.get_indexer(side) % (BINS + 1) for side in (real, made)]
-    return np.where(real.isna(), BINS + 1, codes[0]), np.where(made.isna(), BINS + 1, codes[1])
+        codes = [common.get_indexer(side) % (BINS + 1) for side in (real, synthetic)]
+    return np.where(real.isna(), BINS + 1, codes[0]), np.where(synthetic.isna(), BINS + 1, codes[1])
 
 
 def joint(left: list[np.ndarray], right: list[np.ndarray]) -> np.ndarray:
@@ -65,19 +65,19 @@ def joint(left: list[np.ndarray], right: list[np.ndarray]) -> np.ndarray:
     return (hot[0] @ hot[1].T / len(left[0])).reshape(len(left), BINS + 2, len(right), BINS + 2)
 
 
-def pair_errors(real: dict, made: dict, join: tuple[str, ...], skipped: set[str]) -> list[str]:
+def pair_errors(real: dict, synthetic: dict, join: tuple[str, ...], skipped: set[str]) -> list[str]:
     """Total variation of each parent column's pair with each child column, against real rows joined at random."""
     child, foreign, parent, key = join
     rng, places = np.random.default_rng(0), []
-    for tables in (real, made):
+    for tables in (real, synthetic):
         found = pd.Index(tables[parent][key]).get_indexer(tables[child][foreign])
         rows = rng.permutation(np.flatnonzero(found >= 0))[:50_000]
         places.append({child: rows, parent: found[rows]})
     sides = []
     for table in (parent, child):
         names = [n for n in real[table] if f"{table}.{n}" not in skipped and real[table][n].nunique() > 1]
-        names = [n for n in names if made[table][n].notna().any()]
-        columns = [binned(real[table][n], made[table][n]) for n in rng.permutation(names)[:MAX_COLUMNS]]
+        names = [n for n in names if synthetic[table][n].notna().any()]
+        columns = [binned(real[table][n], synthetic[table][n]) for n in rng.permutation(names)[:MAX_COLUMNS]]
         sides.append([[candidate[side][places[side][table]] for candidate in columns] for side in (0, 1)])
     truth, shuffle = joint(sides[0][0], sides[1][0]), rng.permutation(len(places[0][child]))
     others = joint(sides[0][1], sides[1][1]), joint([first[shuffle] for first in sides[0][0]], sides[1][0])
@@ -92,27 +92,29 @@ def pair_errors(real: dict, made: dict, join: tuple[str, ...], skipped: set[str]
     ]
 
 
-def scores(real: dict, made: dict, join: tuple[str, ...], skipped: set[str]) -> list[str]:
+def scores(real: dict, synthetic: dict, join: tuple[str, ...], skipped: set[str]) -> list[str]:
     child, foreign, parent, key = join
-    counts = [tables[parent][key].map(tables[child][foreign].value_counts()).fillna(0) for tables in (real, made)]
-    orphans = (made[child][foreign].notna() & ~made[child][foreign].isin(made[parent][key])).sum()
-    if "airports" in made:
-        orphans += sum((made[child][a].notna() & ~made[child][a].isin(made[t][b])).sum() for a, t, b in LOOKUPS)
+    counts = [tables[parent][key].map(tables[child][foreign].value_counts()).fillna(0) for tables in (real, synthetic)]
+    orphans = (synthetic[child][foreign].notna() & ~synthetic[child][foreign].isin(synthetic[parent][key])).sum()
+    if "airports" in synthetic:
+        orphans += sum(
+            (synthetic[child][a].notna() & ~synthetic[child][a].isin(synthetic[t][b])).sum() for a, t, b in LOOKUPS
+        )
     noise = 1.36 * (1 / len(counts[0]) + 1 / len(counts[1])) ** 0.5
-    rows = f"{len(made[child]):,} ({len(real[child]):,})"
+    rows = f"{len(synthetic[child]):,} ({len(real[child]):,})"
     return [
         rows,
         str(orphans),
         f"{ks_2samp(*counts).statistic:.3f} ({noise:.3f})",
-        *pair_errors(real, made, join, skipped),
+        *pair_errors(real, synthetic, join, skipped),
     ]
 
 
-def queries(name: str, real: dict, made: dict) -> list[list[str]]:
+def queries(name: str, real: dict, synthetic: dict) -> list[list[str]]:
     answers = []
     for question, sql in tomllib.loads((HERE / "related_queries.toml").read_text()).get(name, {}).items():
         both = []
-        for tables in (real, made):
+        for tables in (real, synthetic):
             with duckdb.connect() as connection:
                 for table, rows in tables.items():
                     connection.register(table, rows)
@@ -129,11 +131,11 @@ def measure(name: str, folder: Path) -> None:
     project = folder / "project"
     seconds, memory = timed(PROGRAMS / "dbt", "build", cwd=project)
     real = {path.stem: pd.read_parquet(path) for path in (project / "data").iterdir()}
-    made = {table: pd.read_parquet(project / f"release/synthetic_{table}/data.parquet") for table in real}
+    synthetic = {table: pd.read_parquet(project / f"release/synthetic_{table}/data.parquet") for table in real}
     seed = pd.read_csv(project / "seeds/understudy/column_sensitivities.csv")
     skipped = set((seed.model + "." + seed.column)[seed.treatment != "synthesise"])
     print(f"{name}: released in {seconds:.0f} s, with {memory / 1024:.1f} GB\n")
-    rows = [[f"{join[0]} to {join[2]}", *scores(real, made, join, skipped)] for join in JOINS[name]]
+    rows = [[f"{join[0]} to {join[2]}", *scores(real, synthetic, join, skipped)] for join in JOINS[name]]
     if name == "pair":
         seconds, _ = timed(environment("argn"), HERE / "argn_pair.py", *JOINS[name][0], cwd=folder)
         theirs = {table: pd.read_parquet(folder / f"argn_{table}.parquet") for table in real}
@@ -149,7 +151,7 @@ def measure(name: str, folder: Path) -> None:
         ],
         rows,
     )
-    if answers := queries(name, real, made):
+    if answers := queries(name, real, synthetic):
         print_table(["Query", "Real", "Synthetic"], answers)
 
 

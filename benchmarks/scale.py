@@ -75,7 +75,7 @@ def build(rows: int, folder: Path, *, has_orders: bool = False) -> list[str]:
     if has_orders:
         connect().execute(f"set file_search_path = '{folder}'; copy ({ORDERS}) to '{folder}/orders.parquet'")
     files = sorted(folder.glob("*.parquet"))
-    made = watched(PROGRAMS / "understudy", "init", "project", "--from", *files, cwd=folder)
+    synthetic = watched(PROGRAMS / "understudy", "init", "project", "--from", *files, cwd=folder)
     first = watched(PROGRAMS / "dbt", "build", cwd=folder / "project")
     nodes = json.loads((folder / "project/target/run_results.json").read_text())["results"]
     steps = (
@@ -89,7 +89,7 @@ def build(rows: int, folder: Path, *, has_orders: bool = False) -> list[str]:
     for table in tables:
         rows_fingerprint(table)
     figures = [
-        f"{made[0]:.0f}",
+        f"{synthetic[0]:.0f}",
         f"{first[0]:.0f}",
         f"{first[1]:.0f}",
         f"{first[2]:.1f}",

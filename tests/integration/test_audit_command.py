@@ -15,9 +15,9 @@ FILES = "--train train.csv --holdout holdout.csv --synthetic synthetic.csv"
 @pytest.fixture
 def tables(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    real, made = people(1250).to_pandas(), people(1001, seed=1)[1:].to_pandas()
-    made = made.assign(person_id=made["person_id"] + "s", full_name=made["full_name"] + "son")
-    return {"train": real[:1000], "holdout": real[1000:], "synthetic": made}
+    real, synthetic = people(1250).to_pandas(), people(1001, seed=1)[1:].to_pandas()
+    synthetic = synthetic.assign(person_id=synthetic["person_id"] + "s", full_name=synthetic["full_name"] + "son")
+    return {"train": real[:1000], "holdout": real[1000:], "synthetic": synthetic}
 
 
 def audit(tables, options="", **changes):

@@ -15,14 +15,14 @@ DATA = "release/synthetic_people/data.parquet"
 
 
 def test_the_release_has_the_sources_shape_and_nothing_private(project):
-    real, made = people(), pq.read_table(project.root / DATA)
-    assert made.schema.remove_metadata() == real.schema
-    assert len(made) == len(real) == len(set(made["person_id"].to_pylist()))
-    assert not set(made["person_id"].to_pylist()) & set(real["person_id"].to_pylist())
-    assert set(made["diagnosis"].to_pylist()) == {"none", "asthma", "gout"}
-    assert max(made["income"].to_pylist()) <= sorted(real["income"].to_pylist())[-10] < EXTREME_INCOME
+    real, synthetic = people(), pq.read_table(project.root / DATA)
+    assert synthetic.schema.remove_metadata() == real.schema
+    assert len(synthetic) == len(real) == len(set(synthetic["person_id"].to_pylist()))
+    assert not set(synthetic["person_id"].to_pylist()) & set(real["person_id"].to_pylist())
+    assert set(synthetic["diagnosis"].to_pylist()) == {"none", "asthma", "gout"}
+    assert max(synthetic["income"].to_pylist()) <= sorted(real["income"].to_pylist())[-10] < EXTREME_INCOME
     assert project.consumer("show tables") == [("synthetic_people",)]
-    assert project.consumer("from synthetic_people") == [tuple(row.values()) for row in made.to_pylist()]
+    assert project.consumer("from synthetic_people") == [tuple(row.values()) for row in synthetic.to_pylist()]
     files = ["data.parquet", "receipt.json", "datacontract.yaml", "report.html"]
     assert set(project.files("release")) == {
         "release/marts.duckdb",

@@ -24,11 +24,11 @@ def test_a_real_table_is_released(tmp_path, name):
     project = Project(tmp_path / "new")
     project.init_from(shared(f"{name}.csv")).ok()
     project.dbt("build").ok()
-    made = pq.read_table(project.root / f"release/synthetic_{name}/data.parquet")
-    assert made.schema.remove_metadata() == real.schema
+    synthetic = pq.read_table(project.root / f"release/synthetic_{name}/data.parquet")
+    assert synthetic.schema.remove_metadata() == real.schema
     assert project.consumer(f"select count(*) from synthetic_{name}") == [(len(real),)]
     if "id_unique" in real.column_names:
-        assert not set(made["id_unique"].to_pylist()) & set(real["id_unique"].to_pylist())
+        assert not set(synthetic["id_unique"].to_pylist()) & set(real["id_unique"].to_pylist())
 
 
 def test_a_tiny_survey_is_refused_before_training(tmp_path):

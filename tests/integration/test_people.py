@@ -95,10 +95,10 @@ def test_a_doctors_rate_is_hidden_and_stores_empty_nothing(synced, rng):
     rows = repeats.beside(rng, repeats.clinic(rng), repeats.sales(rng).drop(columns="sale_id"))
     project, _ = synced(rows)
     project.dbt("build").ok()
-    made = released(project)
-    assert made.notna().all().all()
-    assert made["rate"].isin(rows["rate"]).mean() < 0.01
-    assert made["postcode"].isin(rows["postcode"]).all()
+    synthetic = released(project)
+    assert synthetic.notna().all().all()
+    assert synthetic["rate"].isin(rows["rate"]).mean() < 0.01
+    assert synthetic["postcode"].isin(rows["postcode"]).all()
 
 
 @pytest.mark.parametrize(

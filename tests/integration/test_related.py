@@ -79,8 +79,8 @@ def test_every_key_is_unique_made_up_and_has_its_parent(family):
     ],
 )
 def test_joins_answer_as_the_real_ones_do(released_family, query, within):
-    real, made = both(released_family, query)
-    assert made == pytest.approx(real, abs=within)
+    real, synthetic = both(released_family, query)
+    assert synthetic == pytest.approx(real, abs=within)
 
 
 def test_visits_keep_their_gaps_and_follow_from_the_one_before(released_family):
@@ -89,8 +89,8 @@ def test_visits_keep_their_gaps_and_follow_from_the_one_before(released_family):
         "window own as (partition by household_id, member_no order by seen_on)) where gap is not null"
     )
     assert one(released_family, f"select avg((gap in (7, 28))::int) from {steps}")[0] > 0.9
-    real, made = both(released_family, f"select corr(pulse, before) from {steps}")
-    assert made == pytest.approx(real, abs=0.12)
+    real, synthetic = both(released_family, f"select corr(pulse, before) from {steps}")
+    assert synthetic == pytest.approx(real, abs=0.12)
 
 
 def test_the_split_follows_the_household_and_the_largest_is_hidden(family):

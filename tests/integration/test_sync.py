@@ -94,6 +94,12 @@ def test_sync_reports_all_its_errors_at_once(project):
     assert project.files("models", "seeds") == before
 
 
+@pytest.mark.parametrize("settings", [{"engine": "dp_gan", "epsilon": "one"}, {"individual": "person_id", "row": 1}])
+def test_one_mistake_gives_one_error(project, settings):
+    project.configure(settings)
+    assert len(project.understudy("sync").refused().output.splitlines()) == 1
+
+
 def test_a_change_to_meta_alone_builds_nothing(project):
     project.configure(age={"sensitivity": "high"})
     project.append("models/people.sql", "{{ config(meta={'owner': 'research'}) }}")

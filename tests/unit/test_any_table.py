@@ -22,10 +22,10 @@ def synthesise(table, rows=ROWS, **options):
     return Synthesizer(seed=0, **options).fit(table).sample(rows)
 
 
-def ks(real, made):
-    real, made = np.sort(real), np.sort(made)
+def ks(real, synthetic):
+    real, synthetic = np.sort(real), np.sort(synthetic)
     return np.abs(
-        np.searchsorted(real, real, "right") / len(real) - np.searchsorted(made, real, "right") / len(made)
+        np.searchsorted(real, real, "right") / len(real) - np.searchsorted(synthetic, real, "right") / len(synthetic)
     ).max()
 
 
@@ -59,60 +59,60 @@ def shop():
 
 
 def test_a_null_that_follows_another_column_still_does(shop):
-    _, made = shop
-    assert (made["postage"].isna() == (made["channel"] == "shop")).mean() >= 0.999
-    assert (made["first_aisle"].isna() == (made["items"] == 0)).mean() >= 0.999
+    _, synthetic = shop
+    assert (synthetic["postage"].isna() == (synthetic["channel"] == "shop")).mean() >= 0.999
+    assert (synthetic["first_aisle"].isna() == (synthetic["items"] == 0)).mean() >= 0.999
 
 
 def test_nulls_appear_only_where_there_were_some(shop):
-    real, made = shop
-    assert made.isna().any().to_dict() == real.isna().any().to_dict()
+    real, synthetic = shop
+    assert synthetic.isna().any().to_dict() == real.isna().any().to_dict()
 
 
 def test_all_null_and_constant_columns_survive(shop):
-    _, made = shop
-    assert made["nothing"].isna().all()
-    assert set(made["always"]) == {"same"}
+    _, synthetic = shop
+    assert synthetic["nothing"].isna().all()
+    assert set(synthetic["always"]) == {"same"}
 
 
 def test_the_empty_string_is_not_null(shop):
-    _, made = shop
-    assert (made["wrapping"] == "").mean() == pytest.approx(0.3, abs=0.03)
-    assert made["wrapping"].isna().mean() == pytest.approx(0.2, abs=0.03)
+    _, synthetic = shop
+    assert (synthetic["wrapping"] == "").mean() == pytest.approx(0.3, abs=0.03)
+    assert synthetic["wrapping"].isna().mean() == pytest.approx(0.2, abs=0.03)
 
 
 def test_money_keeps_its_decimals_and_floats_keep_theirs(shop):
-    _, made = shop
-    postage = made["postage"].dropna()
+    _, synthetic = shop
+    postage = synthetic["postage"].dropna()
     assert (postage.round(2) == postage).all()
     assert (postage.round(1) != postage).mean() > 0.8
-    assert (made["ratio"].round(6) != made["ratio"]).mean() > 0.99
+    assert (synthetic["ratio"].round(6) != synthetic["ratio"]).mean() > 0.99
 
 
 @pytest.mark.parametrize("column", ["product", "status"])
 def test_integer_codes_gain_no_new_codes(shop, column):
-    real, made = shop
+    real, synthetic = shop
     counts = real[column].value_counts()
-    assert set(made[column]) <= set(counts.index[counts >= 5])
+    assert set(synthetic[column]) <= set(counts.index[counts >= 5])
 
 
 def test_a_zero_inflated_heavy_tail_keeps_its_shape(shop):
-    real, made = (table["refund"] for table in shop)
-    assert (made == 0).mean() == pytest.approx((real == 0).mean(), abs=0.015)
-    assert ks(real[real > 0], made[made > 0]) < 0.04
-    assert made.quantile(0.99) == pytest.approx(real.quantile(0.99), rel=0.25)
+    real, synthetic = (table["refund"] for table in shop)
+    assert (synthetic == 0).mean() == pytest.approx((real == 0).mean(), abs=0.015)
+    assert ks(real[real > 0], synthetic[synthetic > 0]) < 0.04
+    assert synthetic.quantile(0.99) == pytest.approx(real.quantile(0.99), rel=0.25)
 
 
 def test_a_class_of_one_percent_keeps_its_share(shop):
-    real, made = ((table["channel"] == "phone").mean() for table in shop)
-    assert made == pytest.approx(real, abs=0.003)
+    real, synthetic = ((table["channel"] == "phone").mean() for table in shop)
+    assert synthetic == pytest.approx(real, abs=0.003)
 
 
 @pytest.mark.parametrize("pair", [["product", "product_kind"], ["town", "region"], ["region", "country"]])
 def test_a_determined_column_stays_consistent(shop, pair):
-    real, made = ({*map(tuple, table[pair].to_numpy())} for table in shop)
-    assert made <= real
-    assert len(made) > 0.35 * len(real)
+    real, synthetic = ({*map(tuple, table[pair].to_numpy())} for table in shop)
+    assert synthetic <= real
+    assert len(synthetic) > 0.35 * len(real)
 
 
 def test_a_rule_holds_where_it_can_and_hides_its_rare_exceptions():
@@ -120,8 +120,8 @@ def test_a_rule_holds_where_it_can_and_hides_its_rare_exceptions():
     region, country = rng.integers(30, size=2000), rng.integers(2, size=2000)
     country = np.where(region < 2, country, region % 2)
     country[np.flatnonzero(region == 10)[0]] = 1
-    made = synthesise(pa.table({"area": region.astype(str), "nation": country.astype(str)}), 20_000).to_pandas()
-    nations = made.groupby("area")["nation"].nunique()
+    synthetic = synthesise(pa.table({"area": region.astype(str), "nation": country.astype(str)}), 20_000).to_pandas()
+    nations = synthetic.groupby("area")["nation"].nunique()
     assert set(nations.index[nations > 1]) == {"0", "1"}
 
 
@@ -153,9 +153,9 @@ def typed():
     handler, logger = logging.Handler(logging.WARNING), logging.getLogger("dbt_understudy")
     handler.emit = lambda record: warnings.append(record.getMessage())
     logger.addHandler(handler)
-    made = synthesise(relation(TYPED))
+    synthetic = synthesise(relation(TYPED))
     logger.removeHandler(handler)
-    return relation(TYPED).to_arrow_table(), made, warnings
+    return relation(TYPED).to_arrow_table(), synthetic, warnings
 
 
 def values(table, name):
@@ -163,33 +163,43 @@ def values(table, name):
 
 
 def test_every_type_comes_back(typed):
-    real, made, _ = typed
-    assert made.schema == real.schema.set(6, pa.field("grade", pa.string()))
+    real, synthetic, _ = typed
+    assert synthetic.schema == real.schema.set(6, pa.field("grade", pa.string()))
 
 
 def test_integers_past_a_doubles_reach_stay_exact(typed):
-    real, made, _ = typed
-    assert set(values(made, "few_big")) == set(values(real, "few_big"))
-    offsets = np.array([value - 2**60 for value in values(made, "close_big")], dtype=int)
+    real, synthetic, _ = typed
+    assert set(values(synthetic, "few_big")) == set(values(real, "few_big"))
+    offsets = np.array([value - 2**60 for value in values(synthetic, "close_big")], dtype=int)
     assert ks(np.arange(900), offsets) < 0.05
     assert 0 <= offsets.min() < offsets.max() < 900
     assert len(set(offsets)) > 700
 
 
 def test_wide_decimals_and_hugeints_keep_their_range_and_digits(typed):
-    real, made, _ = typed
+    real, synthetic, _ = typed
     for name in ("tiny", "wide_amount", "huge"):
-        assert min(values(real, name)) <= min(values(made, name)) < max(values(made, name)) <= max(values(real, name))
-        assert len(set(values(made, name))) > 500
-    assert np.mean([value % Decimal("1e-9") != 0 for value in values(made, "tiny")]) > 0.8
-    assert all(value % Decimal("0.01") == 0 for value in values(made, "wide_amount"))
+        assert (
+            min(values(real, name))
+            <= min(values(synthetic, name))
+            < max(values(synthetic, name))
+            <= max(values(real, name))
+        )
+        assert len(set(values(synthetic, name))) > 500
+    assert np.mean([value % Decimal("1e-9") != 0 for value in values(synthetic, "tiny")]) > 0.8
+    assert all(value % Decimal("0.01") == 0 for value in values(synthetic, "wide_amount"))
 
 
 def test_uuids_enums_and_booleans(typed):
-    real, made, _ = typed
-    assert len({uuid.UUID(token) for token in values(made, "token")} - {*map(uuid.UUID, values(real, "token"))}) == ROWS
-    assert set(values(made, "grade")) == {"a", "b"}
-    assert [values(made, "flag").count(v) / ROWS for v in (True, False, None)] == pytest.approx([1 / 3] * 3, abs=0.03)
+    real, synthetic, _ = typed
+    assert (
+        len({uuid.UUID(token) for token in values(synthetic, "token")} - {*map(uuid.UUID, values(real, "token"))})
+        == ROWS
+    )
+    assert set(values(synthetic, "grade")) == {"a", "b"}
+    assert [values(synthetic, "flag").count(v) / ROWS for v in (True, False, None)] == pytest.approx(
+        [1 / 3] * 3, abs=0.03
+    )
 
 
 def test_dates_run_from_1555_to_a_sentinel(typed):
@@ -200,19 +210,19 @@ def test_dates_run_from_1555_to_a_sentinel(typed):
 
 
 def test_times_and_intervals(typed):
-    _, made, _ = typed
-    assert {time.hour for time in values(made, "opens")} == set(range(8, 16))
-    minutes = [span.days * 1440 + span.nanoseconds / 60e9 for span in values(made, "waited")]
+    _, synthetic, _ = typed
+    assert {time.hour for time in values(synthetic, "opens")} == set(range(8, 16))
+    minutes = [span.days * 1440 + span.nanoseconds / 60e9 for span in values(synthetic, "waited")]
     assert all(minute.is_integer() for minute in minutes)
     assert ks(np.arange(5000), minutes) < 0.05
 
 
 def test_timestamps_and_dates_keep_their_weekdays_and_hours(typed):
-    _, made, _ = typed
-    seen = made["seen"].to_pandas()
+    _, synthetic, _ = typed
+    seen = synthetic["seen"].to_pandas()
     assert (seen.dt.day_of_week.lt(5) & seen.dt.hour.between(9, 16)).mean() > 0.995
     assert seen.dt.hour.value_counts(normalize=True)[range(9, 17)].tolist() == pytest.approx([1 / 8] * 8, abs=0.035)
-    assert np.mean([day.weekday() == 6 for day in values(made, "sunday")]) > 0.995
+    assert np.mean([day.weekday() == 6 for day in values(synthetic, "sunday")]) > 0.995
 
 
 def test_nan_and_infinities_keep_their_shares(typed):
@@ -224,8 +234,8 @@ def test_nan_and_infinities_keep_their_shares(typed):
 
 @pytest.mark.parametrize("name", ["list", "struct", "map", "json", "blob"])
 def test_nested_json_and_binary_columns_become_null_and_the_user_is_told(typed, name):
-    _, made, warnings = typed
-    assert made[name].null_count == ROWS
+    _, synthetic, warnings = typed
+    assert synthetic[name].null_count == ROWS
     assert any(warning.startswith(f'"{name}" will be NULL') for warning in warnings)
 
 
@@ -240,8 +250,8 @@ def test_odd_column_names():
     names = ["two words", 'say "hi"', "it's", "{{ x }}", "UPPER", "select", "x", "a.b", "größe"]
     real = pa.table({name: [f"{n}{row % 3}" for row in range(300)] for n, name in enumerate(names)})
     synthesizer = Synthesizer(seed=0).fit(real)
-    made = synthesizer.sample(200, where='"say ""hi""" = \'11\' and "select" != \'50\'')
-    assert made.to_pylist() == [real.to_pylist()[1]] * 200
+    synthetic = synthesizer.sample(200, where='"say ""hi""" = \'11\' and "select" != \'50\'')
+    assert synthetic.to_pylist() == [real.to_pylist()[1]] * 200
 
 
 def test_300_000_distinct_strings_are_not_stored(tmp_path):
@@ -260,7 +270,7 @@ def test_identifiers_look_right_and_none_is_real():
     real["phone"] = [f"+254 7{n // 10**6:02d} {n % 10**6:06d}" for n in rng.choice(10**8, count, replace=False)]
     real["device_id"] = [f"{n:012x}" for n in rng.choice(2**48, 300)] * 5
     real["comment"] = [f"the farmer at plot {n} said the rain came late" for n in range(count)]
-    made = synthesise(real, count).to_pandas()
+    synthetic = synthesise(real, count).to_pandas()
     patterns = {
         "person_id": r"PX-\d{6}",
         "full_name": r"[A-Z]\w+ [A-Z]\. [A-Z]\w+",
@@ -270,23 +280,23 @@ def test_identifiers_look_right_and_none_is_real():
         "comment": r"syn_\d+ \(text withheld\)",
     }
     for name, pattern in patterns.items():
-        assert made[name].str.fullmatch(pattern).all(), name
-        assert made[name].nunique() == real[name].nunique(), name
-        assert not set(made[name]) & set(real[name]), name
+        assert synthetic[name].str.fullmatch(pattern).all(), name
+        assert synthetic[name].nunique() == real[name].nunique(), name
+        assert not set(synthetic[name]) & set(real[name]), name
 
 
 def test_one_person_with_many_rows_shows_in_neither_the_rows_nor_the_stored_generator(tmp_path):
     real = people()
     synthesizer = Synthesizer(seed=0).fit(pa.concat_tables([real, *[real[:1]] * 49]))
     synthesizer.save(tmp_path)
-    made = synthesizer.sample(20_000).to_pandas()
+    synthetic = synthesizer.sample(20_000).to_pandas()
     stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
-    assert not [word for word in PRIVATE if word in made.to_csv() or word.encode() in stored]
+    assert not [word for word in PRIVATE if word in synthetic.to_csv() or word.encode() in stored]
     assert not [name for name in values(real, "full_name") if name.encode() in stored]
 
     incomes = np.sort(real["income"].to_numpy())
     assert incomes[-1] == EXTREME_INCOME
-    assert incomes[4] <= made["income"].min() < made["income"].max() <= incomes[-5]
+    assert incomes[4] <= synthetic["income"].min() < synthetic["income"].max() <= incomes[-5]
     numbers = {float(number) for number in re.findall(rb"\d+\.\d+", (tmp_path / "generator.json").read_bytes())}
     assert not numbers & {*incomes[:4], *incomes[-4:]}
 
@@ -294,7 +304,7 @@ def test_one_person_with_many_rows_shows_in_neither_the_rows_nor_the_stored_gene
 @pytest.mark.parametrize("sizes", [(60, 50), (60, 20, 8)])
 def test_a_narrow_table_gives_its_own_rows_back_hardly_more_than_other_peoples(sizes):
     rng = np.random.default_rng(0)
-    seen, unseen = (pd.DataFrame({f"m{j}": rng.integers(n, size=1500) for j, n in enumerate(sizes)}) for _ in range(2))
-    made = synthesise(seen, 20_000).to_pandas()
-    members, others = (len(made.merge(part.drop_duplicates())) for part in (seen, unseen))
+    seen, holdout = (pd.DataFrame({f"m{j}": rng.integers(n, size=1500) for j, n in enumerate(sizes)}) for _ in range(2))
+    synthetic = synthesise(seen, 20_000).to_pandas()
+    members, others = (len(synthetic.merge(part.drop_duplicates())) for part in (seen, holdout))
     assert members / others < 1.25

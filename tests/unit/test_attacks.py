@@ -90,9 +90,9 @@ def test_sampling_a_tall_table_keeps_the_leak_and_says_so(monkeypatch):
 def test_the_unit_is_the_individual_and_the_sides_are_equal():
     real = pa.concat_tables([ledger(0, 600)] * 8).append_column("person_id", pa.array([*range(600)] * 8))
     source = make_source(real)
-    unseen = len(set(source.person[source.holdout]))
+    holdout = len(set(source.person[source.holdout]))
     findings = audit(source, ledger(1, 600).append_column("person_id", pa.array(range(1000, 1600))))
-    assert findings["linkage_below", "excess"].sampled.startswith(f"{unseen} members and {unseen} held-out people")
+    assert findings["linkage_below", "excess"].sampled.startswith(f"{holdout} members and {holdout} held-out people")
     assert failed(findings) == set()
 
 

@@ -36,19 +36,21 @@ def sample(real):
     ],
 )
 def test_every_row_meets_the_condition_and_the_rest_follows_it(real, sample, where, holds):
-    made, group = sample(where=where), real[holds(real)]
-    assert len(made) == made["person_id"].nunique() == 3000
-    assert holds(made).all()
+    synthetic, group = sample(where=where), real[holds(real)]
+    assert len(synthetic) == synthetic["person_id"].nunique() == 3000
+    assert holds(synthetic).all()
     noise = 2 / len(group) ** 0.5
-    assert made["age"].mean() == pytest.approx(group["age"].mean(), abs=1.5 + 18 * noise)
-    assert (made["region"] == "north").mean() == pytest.approx((group["region"] == "north").mean(), abs=0.08 + noise)
+    assert synthetic["age"].mean() == pytest.approx(group["age"].mean(), abs=1.5 + 18 * noise)
+    assert (synthetic["region"] == "north").mean() == pytest.approx(
+        (group["region"] == "north").mean(), abs=0.08 + noise
+    )
 
 
 def test_rebalancing_a_rare_class_keeps_what_goes_with_it(real, sample):
-    made = sample(rebalance="fraud")
-    assert made["fraud"].sum() == 1500
-    assert made["fraud"][:300].mean() == pytest.approx(0.5, abs=0.1)
-    west = [(table["region"] == "west").groupby(table["fraud"]).mean().tolist() for table in (made, real)]
+    synthetic = sample(rebalance="fraud")
+    assert synthetic["fraud"].sum() == 1500
+    assert synthetic["fraud"][:300].mean() == pytest.approx(0.5, abs=0.1)
+    west = [(table["region"] == "west").groupby(table["fraud"]).mean().tolist() for table in (synthetic, real)]
     assert west[0] == pytest.approx(west[1], abs=0.12)
 
 
@@ -64,8 +66,8 @@ def test_ranges_can_be_rebalanced(sample):
 
 
 def test_where_narrows_the_classes_to_rebalance(sample):
-    made = sample(100, where="region != 'north' and region != 'south'", rebalance="region")
-    assert made["region"].value_counts().to_dict() == {"east": 50, "west": 50}
+    synthetic = sample(100, where="region != 'north' and region != 'south'", rebalance="region")
+    assert synthetic["region"].value_counts().to_dict() == {"east": 50, "west": 50}
 
 
 def test_a_rare_value_and_an_absent_one_get_the_same_refusal(sample):

@@ -136,9 +136,9 @@ def test_orderings_and_sums_are_found_with_nothing_declared():
         cost + margin as price, (hash(range + 9000) % 60)::int as arable, (hash(-range) % 40)::int as pasture,
         100 - arable - pasture as fallow from range(2000)"""
     )
-    made = relation(Synthesizer(seed=0).fit(real).sample(3000))
+    synthetic = relation(Synthesizer(seed=0).fit(real).sample(3000))
     rules = "bool_and(closed > opened), bool_and(cost + margin = price), bool_and(arable + pasture + fallow = 100)"
-    [(*kept, minutes, nulls)] = made.aggregate(
+    [(*kept, minutes, nulls)] = synthetic.aggregate(
         f"{rules}, avg(epoch(closed - opened)) / 60, avg((closed is null)::int)"
     ).fetchall()
     assert kept == [True] * 3

@@ -42,8 +42,10 @@ def test_a_generator_moves_between_devices(cuda, monkeypatch, tmp_path, trained,
 
 
 def test_sequences_are_drawn_on_a_gpu(cuda):
-    made = relation(Synthesizer(seed=0, device="cuda").fit(relation(EVENTS)).sample(600))
-    [(people, steady)] = made.aggregate("count(distinct customer_id), count(distinct (customer_id, plan))").fetchall()
+    synthetic = relation(Synthesizer(seed=0, device="cuda").fit(relation(EVENTS)).sample(600))
+    [(people, steady)] = synthetic.aggregate(
+        "count(distinct customer_id), count(distinct (customer_id, plan))"
+    ).fetchall()
     assert people == steady == pytest.approx(300, abs=40)
 
 

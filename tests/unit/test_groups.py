@@ -60,10 +60,10 @@ def test_a_class_is_moved_to_its_limit_and_no_further(fitted):
 
 
 def test_null_patterns_and_links_outlast_the_move(fitted):
-    made = sample(fitted[1]).to_pandas()
-    assert (made["diagnosis"].isna() == (made["covered"] == "false")).all()
-    assert (made["dose"].notna() == (made["diagnosis"] == "gout")).all()
-    assert made["label"].str.lower().equals(made["diagnosis"])
+    synthetic = sample(fitted[1]).to_pandas()
+    assert (synthetic["diagnosis"].isna() == (synthetic["covered"] == "false")).all()
+    assert (synthetic["dose"].notna() == (synthetic["diagnosis"] == "gout")).all()
+    assert synthetic["label"].str.lower().equals(synthetic["diagnosis"])
 
 
 def test_a_trade_never_leaves_a_rejected_row(fitted):

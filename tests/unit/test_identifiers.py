@@ -18,8 +18,10 @@ def replaced(expression, name="x", key=True, present=None):
     types = {name: column.data_type}
     stand_ins = fit_stand_ins(as_text(relation(table), types)[name], np.arange(100), column, np.random.default_rng(1))
     present = np.ones(100, dtype=bool) if present is None else present
-    made = pa.table({name: draw_stand_ins(stand_ins, column, present, np.random.default_rng(0))})
-    return ([value for (value,) in rows.fetchall()] for rows in (relation(table), as_typed(connect(), made, types)))
+    synthetic = pa.table({name: draw_stand_ins(stand_ins, column, present, np.random.default_rng(0))})
+    return (
+        [value for (value,) in rows.fetchall()] for rows in (relation(table), as_typed(connect(), synthetic, types))
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,9 +44,9 @@ def replaced(expression, name="x", key=True, present=None):
     ],
 )
 def test_keys_stay_unique_and_are_never_real(expression, name):
-    real, made = replaced(expression, name)
-    assert len(set(made)) == 100
-    assert not set(made) & set(real)
+    real, synthetic = replaced(expression, name)
+    assert len(set(synthetic)) == 100
+    assert not set(synthetic) & set(real)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +63,8 @@ def test_keys_stay_unique_and_are_never_real(expression, name):
     ],
 )
 def test_codes_keep_their_format_and_widen_only_when_it_is_full(expression, pattern):
-    _, made = replaced(expression)
-    assert all(re.fullmatch(pattern, str(code)) for code in made), made[:5]
+    _, synthetic = replaced(expression)
+    assert all(re.fullmatch(pattern, str(code)) for code in synthetic), synthetic[:5]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -70,11 +72,11 @@ def test_no_code_is_real_however_many_are_drawn(seed):
     rng, count = np.random.default_rng(seed), [1, 50, 5000][seed % 3]
     parts = [["", "", " "], ["", "a", "A", "ab"], ["", "-", "."], *[["", *"012"]] * (1 + seed % 4), ["", "a", "]", "^"]]
     codes = sorted({"".join(map(rng.choice, parts)) for _ in range(300)})
-    made = [
+    synthetic = [
         code for form in fit_formats(codes, RealCodes.of(pa.array(codes)), 5, rng) for code in form.draw(count, rng)
     ]
-    assert len(set(made)) == len(made)
-    assert not {code.strip().lower() for code in made} & {code.strip().lower() for code in codes}
+    assert len(set(synthetic)) == len(synthetic)
+    assert not {code.strip().lower() for code in synthetic} & {code.strip().lower() for code in codes}
 
 
 def test_a_format_that_few_individuals_share_is_not_kept():
@@ -88,9 +90,9 @@ def test_stand_ins_do_not_depend_on_which_values_are_real():
 
 
 def test_repeats_and_nulls_are_kept():
-    _, made = replaced("'C' || range % 20", "customer_id", key=False, present=np.arange(100) >= 50)
-    assert made[:50] == [None] * 50
-    assert len(set(made[50:])) == 10
+    _, synthetic = replaced("'C' || range % 20", "customer_id", key=False, present=np.arange(100) >= 50)
+    assert synthetic[:50] == [None] * 50
+    assert len(set(synthetic[50:])) == 10
 
 
 @pytest.mark.parametrize("expression", ["(range + 100)::utinyint", "range > 5"])

@@ -151,12 +151,12 @@ def test_a_tall_table_is_searched_in_a_sample():
 
 
 def test_the_synthesizer_keeps_one_persons_and_one_homes_values_out(rng):
-    made = Synthesizer(seed=0).fit(nameless(repeats.visits(rng))).sample(3000)
-    assert set(made["c1"].to_pylist()) == set(repeats.AILMENTS)
+    synthetic = Synthesizer(seed=0).fit(nameless(repeats.visits(rng))).sample(3000)
+    assert set(synthetic["c1"].to_pylist()) == set(repeats.AILMENTS)
     rows = repeats.homes(rng)
-    made = Synthesizer(seed=0).fit(rows).sample(3000).to_pandas()
-    assert rows["takings"].mode()[0] not in set(made["takings"])
-    assert made["takings"].median() == pytest.approx(rows["takings"].median(), rel=0.1)
+    synthetic = Synthesizer(seed=0).fit(rows).sample(3000).to_pandas()
+    assert rows["takings"].mode()[0] not in set(synthetic["takings"])
+    assert synthetic["takings"].median() == pytest.approx(rows["takings"].median(), rel=0.1)
 
 
 def test_a_block_of_ages_and_labels_counts_for_rarity(rng):

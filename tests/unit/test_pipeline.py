@@ -30,6 +30,7 @@ def test_a_fit_leaves_no_table_in_the_callers_connection():
     with pytest.raises(UnderstudyError, match="fewer than 20"):
         Synthesizer(seed=0).fit(connection.from_arrow(people(600)[:5]))
     assert connection.sql("from duckdb_tables()").fetchall() == []
+    assert connection.sql("from duckdb_views() where view_name like '%understudy%'").fetchall() == []
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

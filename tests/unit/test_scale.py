@@ -38,9 +38,9 @@ def small_chunks(monkeypatch):
 
 
 def test_keys_are_unique_across_chunks_and_clear_of_every_real_one(fitted, small_chunks):
-    made, real = pa.Table.from_batches(fitted.batches(99_999)), relation(TALL).to_arrow_table()
+    synthetic, real = pa.Table.from_batches(fitted.batches(99_999)), relation(TALL).to_arrow_table()
     for name, distinct in {"person_id": 99_999, "member_code": 99_999, "email": 99_999, "device_id": 250}.items():
-        values = set(made[name].to_pylist())
+        values = set(synthetic[name].to_pylist())
         assert len(values) == pytest.approx(distinct, abs=1 if distinct < 1000 else 0)
         assert not values & set(real[name].to_pylist())
 
@@ -102,10 +102,10 @@ def test_the_full_scan_finds_a_parent_with_more_rows_than_the_busiest_few():
         "select n as key, n as _understudy_individual, 'training' as _understudy_split "
         "from range(1, 21) as sizes(n), range(n)"
     )
-    made = connection.sql(
+    synthetic = connection.sql(
         "select n as key from range(14, 19) as sizes(n), range(n) union all select null from range(99)"
     )
-    assert [FullScan(real, made).busy_groups(("key",), minimum) for minimum in (3, 5)] == [0, 2]
+    assert [FullScan(real, synthetic).busy_groups(("key",), minimum) for minimum in (3, 5)] == [0, 2]
 
 
 def test_the_checksum_sees_two_rows_trade_a_value():

@@ -31,12 +31,12 @@ def fitted(tmp_path_factory):
 
 
 def test_gaps_steps_and_what_stays_the_same_are_kept(fitted):
-    made = relation(fitted.sample(5000))
-    [(alike, *times)] = made.query("rows", STEPS).fetchall()
+    synthetic = relation(fitted.sample(5000))
+    [(alike, *times)] = synthetic.query("rows", STEPS).fetchall()
     assert alike > 0.95
     assert times == [3, 11, 16, 9]
     counts = "count(*), count(distinct customer_id), count(distinct (customer_id, email, plan))"
-    [(rows, people, steady)] = made.aggregate(counts).fetchall()
+    [(rows, people, steady)] = synthetic.aggregate(counts).fetchall()
     assert (rows, steady, rows / people) == (5000, people, pytest.approx(5, abs=0.4))
 
 

@@ -10,10 +10,10 @@ from support.sources import fit_generator, make_source, relation
 
 
 def test_rows_keep_their_types_and_dependence_and_follow_the_seed():
-    made = Synthesizer(seed=0).fit(people()).sample(3000)
-    assert made.schema == people().schema
-    assert made.equals(Synthesizer(seed=0).fit(people().to_pandas()).sample(3000))
-    frame = made.to_pandas()
+    synthetic = Synthesizer(seed=0).fit(people()).sample(3000)
+    assert synthetic.schema == people().schema
+    assert synthetic.equals(Synthesizer(seed=0).fit(people().to_pandas()).sample(3000))
+    frame = synthetic.to_pandas()
     assert frame["age"].corr(frame["income"]) > 0.5
     assert (frame["pension"].isna() == (frame["age"] < 60)).mean() > 0.99
     assert not [word for word in PRIVATE if word in frame.to_csv()]
@@ -24,10 +24,10 @@ def test_rejected_rows_are_redrawn():
     generator = fit_generator(source, np.random.default_rng(0))
     first = generator.draw(500, np.random.default_rng(1))
     unwanted = KnownRows.of(relation(first), {"income": "VARCHAR"})
-    made = pa.Table.from_batches(generator.sample(500, np.random.default_rng(1), reject=unwanted))
-    assert len(made) == 500
+    synthetic = pa.Table.from_batches(generator.sample(500, np.random.default_rng(1), reject=unwanted))
+    assert len(synthetic) == 500
     assert unwanted(first).all()
-    assert not unwanted(made).any()
+    assert not unwanted(synthetic).any()
 
 
 def test_the_game_ties_amounts_closer_than_their_bins_can_and_changes_no_column(monkeypatch):
@@ -46,16 +46,16 @@ def test_a_table_wider_than_one_section_keeps_dependence_across_sections():
     rng = np.random.default_rng(0)
     real = {f"c{n}": rng.integers(3, size=1500) for n in range(100)}
     real["c99"] = np.where(rng.random(1500) < 0.9, real["c0"], real["c99"])
-    made = Synthesizer(seed=0).fit(pa.table(real)).sample(2000, where="c0 < 2 and c98 = 1").to_pandas()
-    assert (made["c99"] == made["c0"]).mean() > 0.6
+    synthetic = Synthesizer(seed=0).fit(pa.table(real)).sample(2000, where="c0 < 2 and c98 = 1").to_pandas()
+    assert (synthetic["c99"] == synthetic["c0"]).mean() > 0.6
 
 
 def test_rows_with_no_owner_are_not_capped_as_one_person():
     real = people().to_pandas()
     real.loc[real["region"] == "north", "person_id"] = None
     real.loc[:49, "person_id"] = [f"PX-{n}" for n in range(50)]
-    made = Synthesizer(seed=0, individual="person_id").fit(real).sample(2000)
-    assert made["region"].to_pylist().count("north") == pytest.approx(800, rel=0.15)
+    synthetic = Synthesizer(seed=0, individual="person_id").fit(real).sample(2000)
+    assert synthetic["region"].to_pylist().count("north") == pytest.approx(800, rel=0.15)
 
 
 @pytest.mark.parametrize("table", [{"x": [1] * 60}, {"x": [None] * 60}, {"email": [f"{n}@a.org" for n in range(60)]}])

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import ValidationError
+
 from dbt_understudy.config.declarations import Declaration
 from dbt_understudy.config.model_config import ModelConfig, is_marked, parse_columns, settings_in
-from dbt_understudy.config.settings import find_column
+from dbt_understudy.config.settings import ModelSettings, find_column
 from dbt_understudy.engines.registry import engine_of, parse_settings
 from dbt_understudy.errors import Problems, UnderstudyError, did_you_mean
 
@@ -25,7 +27,7 @@ def parse_model_config(
     place, found = f"{path}, {model}", Problems() if problems is None else problems
     if not is_marked(meta, place):
         raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
-    settings = engine_of(settings_in(meta)).settings.model_construct()
+    settings = _valid_part(settings_in(meta))
     with found.caught():
         settings = parse_settings(settings_in(meta), place)
     if settings.min_utility is not None and not settings.target:
@@ -48,3 +50,14 @@ def parse_model_config(
         upstream=dict(upstream or {}),
         declarations=declarations,
     )
+
+
+def _valid_part(raw: object) -> ModelSettings:
+    """Without the settings that are wrong, so that one mistake does not show up as several."""
+    kind: type[ModelSettings] = engine_of(raw).settings
+    given = dict(raw) if isinstance(raw, Mapping) else {}
+    try:
+        return kind.model_validate(given)
+    except ValidationError as invalid:
+        wrong = {error["loc"][0] for error in invalid.errors()}
+        return kind.model_construct(**{name: value for name, value in given.items() if name not in wrong})

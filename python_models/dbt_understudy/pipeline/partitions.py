@@ -26,7 +26,7 @@ class Partition:
 
 
 def write_partitions(batches: Iterable[pa.Table], generator: Generator, folder: Path) -> list[Partition]:
-    """The owners come with their counts. No slice is under half a chunk, since thresholds are met in each."""
+    """The owners come with their counts. No partition is under half a chunk, since thresholds are met in each."""
     columns, partitions, waiting = len(generator.spec.columns), list[Partition](), list[pa.Table]()
     most = chunk_rows(columns)
 

@@ -15,6 +15,8 @@ from dbt_understudy.tabular.macros import call_macro
 from dbt_understudy.tabular.sql import Relation, literal, macro_columns
 from dbt_understudy.tabular.values import Counts
 
+_PREFIX = "_understudy_temporary_"
+
 
 @dataclass(frozen=True)
 class Relatives:
@@ -67,13 +69,19 @@ def split(plan: TablePlan, rows: Relation, key: str) -> Relation:
 
 @contextmanager
 def stored(rows: Relation) -> Iterator[Relation]:
-    """The rows in a temporary table of their own connection."""
+    """The rows in a temporary table of their connection, which may be a caller's, and so is left as it was found."""
     view, table = _unused_name(), _unused_name()
-    rows.query(view, f"create temporary table {table} as from {view}")
+    # A relation does not give its connection away, but it runs any statement there.
+    session = cast(Relation, rows.query(view, "select 1"))
     try:
-        yield cast(Relation, rows.query(view, f"from {table}"))
+        rows.query(view, f"create temporary table {table} as from {view}")
+        yield cast(Relation, session.query(view, f"from {table}"))
     finally:
-        rows.query(view, f"drop table {table}")
+        session.query(view, f"drop table if exists {table}")
+        ours = f"select view_name from duckdb_views() where temporary and starts_with(view_name, '{_PREFIX}')"
+        for (name,) in cast(Relation, session.query(view, ours)).fetchall():
+            session.query(view, f"drop view if exists {name}")
+        session.query(view, f"drop view {view}")
 
 
 def profile(plan: TablePlan, prepared: Relation) -> Relation:
@@ -91,4 +99,4 @@ def read_profile(profiled: Relation) -> dict[str, Counts]:
 
 
 def _unused_name() -> str:
-    return f"understudy_{uuid.uuid4().hex}"
+    return _PREFIX + uuid.uuid4().hex

@@ -41,7 +41,7 @@ class Job:
     strata: Sequence[Stratum] = EVERYONE
     known: KnownRows | None = None
     groups: Sequence[ModeCounts] | None = None
-    # Lookups and second parents, whole. A child's owners come in slices, and decide its number of rows.
+    # Lookups and second parents, whole. A child's owners come in partitions, and decide its number of rows.
     parents: Parents = field(default_factory=dict)
     owners: Sequence[Partition] = ()
     chunks: int = field(init=False)

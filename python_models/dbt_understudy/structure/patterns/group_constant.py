@@ -17,7 +17,6 @@ MAX_CHANGING = 0.02
 
 class GroupConstant(SequencePattern):
     kind: Literal["group_constant"] = "group_constant"
-    column: str
 
     @classmethod
     def find(cls, table: TrainingTable, earlier: Sequence[Pattern], rng: np.random.Generator) -> Iterator[Self]:
@@ -33,14 +32,6 @@ class GroupConstant(SequencePattern):
             unusual = unusual_people(text, person)
             if changing < column.min_individuals <= unusual and changing <= MAX_CHANGING * unusual:
                 yield cls(column=name)
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    @property
-    def target(self) -> str:
-        return self.column
 
     def restore(self, rows: pa.Table, sequences: Sequences) -> pa.ChunkedArray:
         return rows[self.column].take(sequences.firsts())

@@ -17,7 +17,6 @@ class ParentCopy(SequencePattern):
     """The network is given the parent's value, so that the row's other columns follow it."""
 
     kind: Literal["parent_copy"] = "parent_copy"
-    column: str
     parent_column: str
 
     @classmethod
@@ -39,11 +38,3 @@ class ParentCopy(SequencePattern):
                 if same and is_alike and unusual_people(text, source.person[rows]) >= column.min_individuals:
                     yield cls(column=column.column, parent_column=original.column)
                     break
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    @property
-    def target(self) -> str:
-        return self.column

@@ -89,6 +89,16 @@ class RowPattern(Pattern):
 class SequencePattern(Pattern):
     """A pattern across the rows of one parent or individual. It is restored before any `RowPattern`."""
 
+    column: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+    @property
+    def target(self) -> str:
+        return self.column
+
     def restore(self, rows: pa.Table, sequences: Sequences) -> pa.ChunkedArray | None:
         """The `target`'s cells, which a row keeps if it is drawn again. None where drawing itself keeps the pattern."""
         return None

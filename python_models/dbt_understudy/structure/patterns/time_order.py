@@ -13,17 +13,8 @@ class TimeOrder(SequencePattern):
     """The relational model draws it a gap at a time."""
 
     kind: Literal["time_order"] = "time_order"
-    column: str
 
     @classmethod
     def find(cls, table: TrainingTable, earlier: Sequence[Pattern], rng: np.random.Generator) -> Iterator[Self]:
         if table.time:
             yield cls(column=table.time.column)
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    @property
-    def target(self) -> str:
-        return self.column

@@ -1,4 +1,4 @@
-"""Draws runs of rows: how many each parent has, then each place in turn, given the parent and the row before."""
+"""Draws sequences: how many rows each parent has, then each place in turn, given the parent and the row before."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -76,7 +76,7 @@ class SequenceDrawer:
         return Sequences.of(np.trim_zeros(np.diff(np.minimum(np.cumsum(counts), rows - alone), prepend=0)), alone)
 
     def draw(self, sequences: Sequences, rng: np.random.Generator, *, is_bounded: bool) -> Drawn:
-        """Picking rows from a pool would break their runs, so a column that strays has its odds tilted."""
+        """Picking rows from a pool would break their sequences, so a column that strays has its odds tilted."""
         spec, settled, tilts = self._spec, self._from_parent(sequences), dict[int, Floats]()
         skipped = {*settled, *([self._event_times.column] if self._event_times else [])}
         groups = int((sequences.position == 0).sum())

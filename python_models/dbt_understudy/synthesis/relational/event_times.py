@@ -1,4 +1,4 @@
-"""Draws the times of a run's rows, one place at a time."""
+"""Draws the times of a sequence's rows, one place at a time."""
 
 from collections.abc import Callable, Mapping
 
@@ -53,7 +53,7 @@ class EventTimes:
             found[late] = self._advance(last[late], fixed[:, late], rng)
             if not len(late := late[found[late] > latest[late]]):
                 break
-        # A run that is out of time shares what is left among its rows.
+        # A sequence that is out of time shares what is left among its rows.
         found[late] = last[late] + np.round(rng.random(len(late)) * (latest - last)[late] / (left[late] + 1))
         times[rows] = np.maximum(time_axis.settled(np.maximum(found, earliest)), last)
         gaps[rows] = times[rows] - last

@@ -1,4 +1,4 @@
-"""Time along a run. Each row's time is the one before it plus a gap, and a run's first follows its parent's date.
+"""Time along a sequence. Each row's is the one before it plus a gap, and the first follows its parent's date.
 
 Times are counted in the column's own steps, such as days or seconds.
 """

@@ -31,7 +31,7 @@ TOP_UPS = (0.05, 2, 4)
 # A condition that fewer of its own draws meet is narrower than what the generator knows. So are such rules.
 MIN_SHARE_MET, MIN_SHARE_KEPT = 0.005, 0.02
 MIN_FILTERED_ROWS = 2_000
-# A row of a run is drawn again for this many rounds. Up to this share may then be left out.
+# A row of a sequence is drawn again for this many rounds. Up to this share may then be left out.
 REDRAWS, MAX_LEFT_OUT = 12, 0.05
 # The column that carries each row's parent, or its individual, or -1.
 _GROUP = "_understudy_group"
