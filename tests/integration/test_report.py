@@ -16,7 +16,7 @@ from dbt_understudy.audit.result import AuditResult
 from dbt_understudy.engines.registry import parse_settings
 from dbt_understudy.report.page import Stamp, render
 from support.people import PRIVATE, RARE_DIAGNOSIS, people
-from support.project import PRIVATE_SCHEMA, Project
+from support.project import PRIVATE_SCHEMA, Project, needs_quoted_names
 
 PUBLIC, OWNERS = "release/synthetic_people/report.html", ".understudy/reports/people.html"
 HOSTILE = "</svg></td><img src=x onerror=alert(1)><script>alert('\"')</script>"
@@ -95,6 +95,7 @@ def test_a_blocked_build_points_to_a_private_page_that_says_what_to_change(block
     assert RARE_DIAGNOSIS not in blocked.read(PUBLIC)
 
 
+@needs_quoted_names
 def test_hostile_names_labels_and_policy_text_stay_text(tmp_path):
     table = people(700).to_pandas().rename(columns={"age": f"age {HOSTILE}"})
     table["region"] = table["region"].replace({"north": HOSTILE, "south": "no", "east": "{{ 7 * 7 }}"})

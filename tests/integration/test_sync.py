@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from support.people import PRIVATE, people
-from support.project import FILES, PRIVATE_SCHEMA, Project
+from support.project import FILES, PRIVATE_SCHEMA, Project, needs_quoted_names
 
 SEED = "seeds/understudy/column_sensitivities.csv"
 
@@ -189,6 +189,7 @@ from {{ ref('stg_people') }}
 """
 
 
+@needs_quoted_names
 def test_several_models_build_together_in_a_project_with_its_own_ways(tmp_path):
     project = Project.existing(tmp_path / "it's [a] clinic", people())
     project.append(

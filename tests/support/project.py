@@ -6,10 +6,13 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 import duckdb
 import pyarrow.parquet as pq
+import pytest
+from packaging.version import Version
 from ruamel.yaml import YAML
 
 from dbt_understudy.tabular.sql import connect, literal
@@ -22,6 +25,9 @@ STORED = REPOSITORY / "tests" / "stored" / "9b64fdd"
 PRIVATE_SCHEMA = "main_understudy_private"
 SECRET = "a fixed secret makes every test repeatable"
 
+needs_quoted_names = pytest.mark.skipif(
+    Version(version("dbt-adapters")) < Version("1.25"), reason="this dbt-adapters cannot quote a double quote"
+)
 FILES = {
     "dbt_project.yml": """\
 # The clinic's own project.

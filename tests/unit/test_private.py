@@ -69,7 +69,7 @@ def test_a_person_with_many_rows_counts_for_no_more_than_the_cap(looks):
 
 
 def test_with_nothing_declared_it_keeps_the_shape_and_shows_nobody(tmp_path):
-    real = people(8000)
+    real = people(16_000)
     private(real).save(tmp_path)
     loaded = Synthesizer.load(tmp_path)
     rows = loaded.sample(4000)
@@ -82,7 +82,7 @@ def test_with_nothing_declared_it_keeps_the_shape_and_shows_nobody(tmp_path):
     assert (linked > 0.4, top < 1e6, labels, keys) == (True, True, 3, 4000)
     assert not set(rows["person_id"].to_pylist()) & set(real["person_id"].to_pylist())
     assert 2.95 < sum(spend.epsilon for spend in loaded.privacy.spent) <= 3
-    assert loaded.privacy.rows == pytest.approx(8000, abs=150)
+    assert loaded.privacy.rows == pytest.approx(16_000, abs=150)
     assert set(loaded.sample(50, where="region = 'west'")["region"].to_pylist()) == {"west"}
 
 
