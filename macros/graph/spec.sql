@@ -1,25 +1,28 @@
 {# One row that carries config to the Python models, which cannot see `meta` themselves. #}
 {% macro spec(name, has_source=true) %}
     {{ understudy.private_node() }}
+    {% if not execute %}
+        {# While dbt parses, it needs only the config and the refs. #}
+        {% do understudy.current_spec(name, has_source) %}
+        {{ return("") }}
+    {% endif %}
     {{ understudy.require_private_schema() }}
     {# The tables that hold synthetic rows or could restore them, for `understudy revoke` to drop. #}
     {% set tables = [] %}
-    {% for table in ["synthetic_" ~ name, name ~ "__candidate", name ~ "__audit", name ~ "__export"] if execute %}
+    {% for table in ["synthetic_" ~ name, name ~ "__candidate", name ~ "__audit", name ~ "__export"] %}
         {% set found = understudy.graph_node(table) %}
         {% do tables.append([found.database, found.schema, found.alias]) %}
     {% endfor %}
     {# These can differ from one moment to the next, so they stay out of the fingerprint. #}
     {% set rendered = {"coarsenings": []} %}
-    {% if execute %}
-        {% do rendered.update(understudy.settled_tests(understudy.graph_node(name), is_rendered=true)) %}
-        {% set treatments = understudy.synced(name).treatments %}
-        {% for column in understudy.contract_columns(name) if column.name in treatments and column.data_type != "VARCHAR" %}
-            {% set last = treatments[column.name] | rejectattr("name", "in", ["top_code", "bottom_code", "max_age"]) | list %}
-            {% if last and last[-1].name in ("band", "grid", "date_part", "prefix") %}
-                {% do rendered.coarsenings.append([column.name, understudy.treated_value(column, last[-1])]) %}
-            {% endif %}
-        {% endfor %}
-    {% endif %}
+    {% do rendered.update(understudy.settled_tests(understudy.graph_node(name), is_rendered=true)) %}
+    {% set treatments = understudy.synced(name).treatments %}
+    {% for column in understudy.contract_columns(name) if column.name in treatments and column.data_type != "VARCHAR" %}
+        {% set last = treatments[column.name] | rejectattr("name", "in", ["top_code", "bottom_code", "max_age"]) | list %}
+        {% if last and last[-1].name in ("band", "grid", "date_part", "prefix") %}
+            {% do rendered.coarsenings.append([column.name, understudy.treated_value(column, last[-1])]) %}
+        {% endif %}
+    {% endfor %}
     select
         {{ understudy.text_literal(name) }} as model,
         {{ understudy.text_literal(target.name) }} as target,

@@ -2,13 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
 from dbt_understudy.audit.last_audit import LastAudit, read_last_audit
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.settings import Ceilings, find_column
-from dbt_understudy.dbt.folders import Folders, read_yaml
+from dbt_understudy.dbt.folders import Folders
 from dbt_understudy.errors import UnderstudyError, did_you_mean
 from dbt_understudy.policy.files import policy_digest
 from dbt_understudy.policy.rules import RULE_FIELDS
@@ -40,7 +39,9 @@ def explain(directory: Path, target: str) -> str:
     policy = policy_digest(folders)
     verdict = _verdict(last, columns, policy)
     lines = (
-        [] if _is_synced(folders, policy) else ["The policy changed after the last sync. Run `understudy sync`.", ""]
+        []
+        if _is_synced(folders, model, policy)
+        else ["The policy changed after the last sync. Run `understudy sync`.", ""]
     )
     if not name:
         return "\n".join(
@@ -56,10 +57,9 @@ def _seed(folders: Folders, name: str, fields: Sequence[str]) -> list[Row]:
     return read_seed_file(folders.seeds / f"{name}.csv", fields)
 
 
-def _is_synced(folders: Folders, policy: str) -> bool:
-    """One sync writes every model, so any of them tells."""
-    nodes = (node for path in islice(folders.models.glob("*/*.yml"), 1) for node in read_yaml(path).get("models", []))
-    return any(node.get("config", {}).get("meta", {}).get("synced", {}).get("policy") == policy for node in nodes)
+def _is_synced(folders: Folders, model: str, policy: str) -> bool:
+    """The model's generated files record the digest of the policy that they were written under."""
+    return any(policy.encode() in path.read_bytes() for path in (folders.models / model).glob(f"{model}*"))
 
 
 def _verdict(last: LastAudit | None, columns: Sequence[ColumnPolicy], policy: str) -> str:

@@ -1,45 +1,30 @@
-"""The properties of a marked model's nodes: what was synced, the audit's test, the export's gate and the contract."""
+"""The properties of a marked model's nodes: the audit's test and the mart's contract."""
 
 from collections.abc import Mapping, Sequence
 
 from dbt_understudy.config.capabilities import Capabilities
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.constraints import Reading
-from dbt_understudy.config.synced import Synced
+from dbt_understudy.config.family import Family
 from dbt_understudy.dbt.mart_tests import mart_tests
-from dbt_understudy.dbt.thin_models import exporter, node_name
-from dbt_understudy.dbt.yaml_text import as_jinja_data, as_jinja_text
+from dbt_understudy.dbt.thin_models import node_name
+from dbt_understudy.dbt.yaml_text import as_jinja_text
 from dbt_understudy.storage.layout import mart_name
 
 
 def node_properties(
     columns: Sequence[ColumnPolicy],
-    synced: Synced,
+    family: Family,
     descriptions: Mapping[str, str],
     readings: Sequence[Reading],
-    capabilities: Mapping[str, Capabilities],
+    capabilities: Capabilities,
 ) -> list[object]:
-    """`capabilities` has those of every marked model's engine."""
-    model, family = columns[0].model, synced.family
-    nodes: list[object] = [
-        {
-            "name": node_name(model, "spec"),
-            "config": {"meta": {"synced": as_jinja_data(synced.model_dump(mode="json"))}},
-        },
+    model = columns[0].model
+    tests = mart_tests(columns, readings, family.parents(model), capabilities)
+    return [
         {"name": node_name(model, "audit"), "data_tests": ["understudy.audit_passes"]},
+        _mart(columns, descriptions, tests),
     ]
-    if exporter(model, family) == model:
-        members = family.members or (model,)
-        others = {name: [other for other in members if other != name] for name in members}
-        # The last gate leaves its word for the export, which runs only if all before it passed too.
-        gates = [
-            f"{{{{ understudy.gate('{name}', ref('{mart_name(name)}'), {others[name]}, "
-            f"{capabilities[name].reads_real_rows}) }}}}"
-            for name in reversed(members)
-        ]
-        nodes.append({"name": node_name(model, "export"), "config": {"pre_hook": gates}})
-    tests = mart_tests(columns, readings, family.parents(model), capabilities[model])
-    return [*nodes, _mart(columns, descriptions, tests)]
 
 
 def _mart(

@@ -97,9 +97,9 @@ def _model_files(
             treatments=model.treatments,
             terms=model.terms,
         )
-        nodes = thin_models(model.columns, synced, has_source=capabilities[name].reads_real_rows)
+        nodes = thin_models(model.columns, synced, capabilities)
         files |= {folders.models / name / file: text for file, text in nodes.items()}
-        described = node_properties(model.columns, synced, model.descriptions, model.readings, capabilities)
+        described = node_properties(model.columns, model.family, model.descriptions, model.readings, capabilities[name])
         properties.setdefault(exporter(name, model.family), []).extend(described)
     for name, listed_nodes in properties.items():
         files[folders.models / name / f"{name}.yml"] = dump_yaml(

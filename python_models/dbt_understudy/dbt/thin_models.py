@@ -1,8 +1,10 @@
 """The text of one marked model's nodes. Each is one call into the package or the library."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from pprint import pformat
 
+from dbt_understudy.config.capabilities import Capabilities
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.family import Family
 from dbt_understudy.config.synced import Synced
@@ -22,12 +24,15 @@ def node_name(model: str, step: str) -> str:
     return mart_name(model) if step == "mart" else f"{model}__{step}"
 
 
-def thin_models(columns: Sequence[ColumnPolicy], synced: Synced, *, has_source: bool) -> dict[str, str]:
-    """By file name. `has_source` is false for an engine that reads no real rows."""
+def thin_models(
+    columns: Sequence[ColumnPolicy], synced: Synced, capabilities: Mapping[str, Capabilities]
+) -> dict[str, str]:
+    """By file name. `capabilities` has those of every marked model's engine."""
     model, family = columns[0].model, synced.family
+    has_source = capabilities[model].reads_real_rows
     relatives, unread = [name for name in family.members if name != model], {} if has_source else {"has_source": False}
     sql = {
-        "spec": _sql("spec", model, **unread),
+        "spec": _synced(synced) + _sql("spec", model, **unread),
         "mart": _sql("mart", model, **({"relatives": relatives} if relatives else {}), **unread),
     }
     python = {"plan": _python("plan", model, _PYTHON_REFS["plan"])}
@@ -47,10 +52,12 @@ def thin_models(columns: Sequence[ColumnPolicy], synced: Synced, *, has_source: 
     # One export writes a whole family, so that its marts change together.
     if exporter(model, family) == model:
         marts = [node_name(name, step) for name in relatives for step in ("plan", "audit", "mart")]
-        python["export"] = _python("export", model, ["plan", "audit", "mart"], marts)
+        python["export"] = _python(
+            "export", model, ["plan", "audit", "mart"], marts, config=_gates(model, family, capabilities)
+        )
     else:
         sql["export"] = _sql("exported_with", model, first=exporter(model, family))
-    files = {f"{node_name(model, step)}.sql": text for step, text in sql.items()}
+    files = {f"{node_name(model, step)}.sql": f"-- {NOTICE}\n{text}" for step, text in sql.items()}
     return files | {f"{node_name(model, step)}.py": text for step, text in python.items()}
 
 
@@ -68,19 +75,46 @@ def _read_of_relatives(model: str, family: Family, has_source: bool) -> list[str
     return list(dict.fromkeys(found))
 
 
+def _synced(synced: Synced) -> str:
+    """Python's literals are also Jinja's, in which a string stays text whatever it holds."""
+    literal = pformat(synced.model_dump(mode="json"), width=180, sort_dicts=False)
+    return f"{{{{ config(meta={{'synced':\n{literal}\n}}) }}}}\n"
+
+
+def _gates(model: str, family: Family, capabilities: Mapping[str, Capabilities]) -> list[str]:
+    """The last gate leaves its word for the export, which runs only if all before it passed too."""
+    members, lines = family.members or (model,), []
+    for name in reversed(members):
+        others, has_source = [other for other in members if other != name], capabilities[name].reads_real_rows
+        gate = f"understudy.gate('{name}', ref('{mart_name(name)}'), {others}, {has_source})"
+        lines.append(f'    "{{" "{{ {gate} }}" "}}",')
+    return [
+        "# dbt allows no double braces in this file, so each hook's are written apart.",
+        "dbt.config(pre_hook=[",
+        *lines,
+        "])",
+    ]
+
+
 def _sql(macro: str, model: str, **arguments: object) -> str:
     listed = "".join(f", {name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items())
-    return f'-- {NOTICE}\n{{{{ understudy.{macro}("{model}"{listed}) }}}}\n'
+    return f'{{{{ understudy.{macro}("{model}"{listed}) }}}}\n'
 
 
 def _python(
-    function: str, model: str, refs: Sequence[str], relatives: Sequence[str] = (), absent: Collection[str] = ()
+    function: str,
+    model: str,
+    refs: Sequence[str],
+    relatives: Sequence[str] = (),
+    absent: Collection[str] = (),
+    config: Sequence[str] = (),
 ) -> str:
     # dbt finds config and refs by reading this source, so each is spelt out. Config in YAML would be parsed twice.
     materialized = "kept_table" if function == "candidate" else "table"
     lines = [
         f'dbt.config(materialized="{materialized}", schema="{PRIVATE_SCHEMA}", tags=["understudy"])',
         'dbt.config(contract={"enforced": False}, docs={"show": False})',
+        *config,
         *(f"{ref} = None" if ref in absent else f'{ref} = dbt.ref("{node_name(model, ref)}")' for ref in refs),
     ]
     if relatives:

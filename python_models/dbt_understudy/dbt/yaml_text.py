@@ -24,15 +24,6 @@ def as_jinja_text(text: str) -> str:
     return text.replace("{", "{{ '{' }}")
 
 
-def as_jinja_data(value: object) -> object:
-    """The same for every string in some JSON. dbt leaves keys as they are."""
-    if isinstance(value, dict):
-        return {key: as_jinja_data(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(as_jinja_data, value))
-    return as_jinja_text(value) if isinstance(value, str) else value
-
-
 def compact(value: object) -> object:
     """The same JSON, marked so that each short list or mapping is dumped on one line."""
     if isinstance(value, dict):
