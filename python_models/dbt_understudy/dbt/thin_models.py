@@ -87,13 +87,9 @@ def _gates(model: str, family: Family, capabilities: Mapping[str, Capabilities])
     for name in reversed(members):
         others, has_source = [other for other in members if other != name], capabilities[name].reads_real_rows
         gate = f"understudy.gate('{name}', ref('{mart_name(name)}'), {others}, {has_source})"
-        lines.append(f'    "{{" "{{ {gate} }}" "}}",')
-    return [
-        "# dbt allows no double braces in this file, so each hook's are written apart.",
-        "dbt.config(pre_hook=[",
-        *lines,
-        "])",
-    ]
+        lines.append(rf'        "\x7b\x7b {gate} \x7d\x7d",')
+    why = "# dbt allows no double braces in this file, so each hook's are written as escapes."
+    return [why, "dbt.config(", "    pre_hook=[", *lines, "    ]", ")"]
 
 
 def _sql(macro: str, model: str, **arguments: object) -> str:

@@ -5,12 +5,14 @@ from dbt_understudy import nodes
 def model(dbt, session):
     dbt.config(materialized="table", schema="understudy_private", tags=["understudy"])
     dbt.config(contract={"enforced": False}, docs={"show": False})
-    # dbt allows no double braces in this file, so each hook's are written apart.
-    dbt.config(pre_hook=[
-        "{" "{ understudy.gate('deliveries', ref('synthetic_deliveries'), ['farmers', 'plots'], True) }" "}",
-        "{" "{ understudy.gate('plots', ref('synthetic_plots'), ['farmers', 'deliveries'], True) }" "}",
-        "{" "{ understudy.gate('farmers', ref('synthetic_farmers'), ['plots', 'deliveries'], True) }" "}",
-    ])
+    # dbt allows no double braces in this file, so each hook's are written as escapes.
+    dbt.config(
+        pre_hook=[
+            "\x7b\x7b understudy.gate('deliveries', ref('synthetic_deliveries'), ['farmers', 'plots'], True) \x7d\x7d",
+            "\x7b\x7b understudy.gate('plots', ref('synthetic_plots'), ['farmers', 'deliveries'], True) \x7d\x7d",
+            "\x7b\x7b understudy.gate('farmers', ref('synthetic_farmers'), ['plots', 'deliveries'], True) \x7d\x7d",
+        ]
+    )
     plan = dbt.ref("farmers__plan")
     audit = dbt.ref("farmers__audit")
     mart = dbt.ref("synthetic_farmers")
