@@ -108,7 +108,9 @@ def test_a_mart_changed_in_the_warehouse_is_not_exported(project):
 
 def test_an_export_without_its_hook(project):
     project.replace(
-        "models/understudy/people/people.yml", "understudy.gate('people', ref('synthetic_people'), [], True)", "''"
+        "models/understudy/people/people__export.py",
+        "understudy.gate('people', ref('synthetic_people'), [], True)",
+        "''",
     )
     with nothing_published(project):
         project.dbt("run --select people__export").refused("ran without its gate")
