@@ -4,7 +4,7 @@ from support.project import REPOSITORY, Project
 
 
 def test_the_demo_is_in_sync_and_releases(tmp_path):
-    built = shutil.ignore_patterns(".understudy", "dbt_packages", "logs", "release", "target", "*.duckdb")
+    built = shutil.ignore_patterns(".understudy", "dbt_packages", "logs", "release", "target", "vendor", "*.duckdb")
     demo = Project(shutil.copytree(REPOSITORY / "examples/farm_cooperative", tmp_path / "demo", ignore=built))
     demo.understudy("init").ok()
     demo.understudy("sync --check").ok()

@@ -54,19 +54,10 @@ def test_any_dbt_command_restores_the_package(project):
     project.write("dbt_packages/understudy/macros/stale.sql", "{% macro gate() %}{% endmacro %}")
     project.dbt("parse").ok()
     assert "edited" not in project.read(gate)
-    project.write("other/dbt_project.yml", "name: other")
-    project.write("packages.yml", "packages: [{local: other}]")
+    for folder in ("vendor", "dbt_packages"):
+        shutil.rmtree(project.root / folder)
     project.dbt("deps").ok()
     project.dbt("parse").ok()
-
-
-def test_a_linked_package_is_replaced_and_left_as_it_was(project):
-    shutil.move(project.root / "dbt_packages/understudy", project.root / "copy")
-    project.append("copy/macros/gate/gate.sql", "{# mine #}")
-    (project.root / "dbt_packages/understudy").symlink_to("../copy")
-    project.dbt("parse").ok()
-    assert "mine" in project.read("copy/macros/gate/gate.sql")
-    assert "mine" not in project.read("dbt_packages/understudy/macros/gate/gate.sql")
 
 
 def test_a_project_without_understudy_is_left_alone(tmp_path):

@@ -3,6 +3,8 @@
 dbt loads this for every command in every project, so it imports little, and acts only where `understudy init` has run.
 """
 
+import os
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +26,13 @@ class Understudy(dbtPlugin):  # type: ignore[misc]
         root = Path(project.project_root).resolve()
         seeds = root / (project.seed_paths or ["seeds"])[0] / "understudy"
         if seeds.is_dir():
-            install_package(root / project.packages_install_path / "understudy")
+            install_package(Layout(root).package)
+            link_package(Layout(root).package, root / project.packages_install_path / "understudy")
             get_event_manager().add_callback(_Watcher(Layout(root), seeds))
 
 
 def install_package(folder: Path) -> None:
     """Copies in the dbt package that belongs with this library, so that no project commits it or holds a stale one."""
-    # A link would lead into files that are not ours to change.
-    if folder.is_symlink():
-        folder.unlink()
     sources = [path for part in ("macros", "models", "tests/generic") for path in (BUNDLE / part).rglob("*.*")]
     # pip compiles the Python models as it installs.
     wanted = {
@@ -40,9 +40,20 @@ def install_package(folder: Path) -> None:
         for path in [BUNDLE / "dbt_project.yml", *sources]
         if path.suffix != ".pyc"
     }
-    wanted[folder / ".gitignore"] = "*\n"
     present = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".partial"]
     apply_changes(wanted, differences(wanted, present))
+
+
+def link_package(folder: Path, installed: Path) -> None:
+    """Does for this package what `dbt deps` would, without fetching the project's others."""
+    if installed.resolve() == folder.resolve():
+        return
+    if installed.is_symlink():
+        installed.unlink()
+    elif installed.exists():
+        shutil.rmtree(installed)
+    installed.parent.mkdir(parents=True, exist_ok=True)
+    installed.symlink_to(os.path.relpath(folder, installed.parent.resolve()))
 
 
 class _Watcher:

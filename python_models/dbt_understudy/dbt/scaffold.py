@@ -25,8 +25,8 @@ from dbt_understudy.tabular.sql import column_types, connect, glob_literal
 
 WAREHOUSE = "warehouse.duckdb"
 _MADE = (
-    *("dbt_project.yml", "profiles.yml", WAREHOUSE, ".understudy"),
-    *("data", "models", "seeds", "policy_rules", "dbt_packages", "release"),
+    *("dbt_project.yml", "profiles.yml", "packages.yml", "dependencies.yml", WAREHOUSE, ".understudy"),
+    *("data", "models", "seeds", "policy_rules", "vendor", "dbt_packages", "release"),
 )
 _PROJECT = """\
 name: synthetic_marts

@@ -26,6 +26,11 @@ class Layout:
         return self.root / "release"
 
     @property
+    def package(self) -> Path:
+        """Where `packages.yml` finds the dbt package. The plugin fills it, and git ignores it."""
+        return self.root / "vendor" / "understudy"
+
+    @property
     def policy_cache(self) -> Path:
         return self.private("policies")
 
