@@ -4,7 +4,6 @@
     Each of the `relatives` needs a passing audit too, of rows that join with these.
 #}
 {% macro gate(name, rows, relatives=[], has_source=true) %}
-    {{ understudy.require_whole_rows() }}
     {% set audit = ref(name ~ "__audit") %}
     {% if not execute %}
         {# While dbt parses, it needs only the refs. #}
@@ -13,6 +12,7 @@
         {% for relative in relatives %}{% do ref(relative ~ "__audit") %}{% endfor %}
         {{ return("") }}
     {% endif %}
+    {{ understudy.require_whole_rows() }}
 
     set variable understudy_cleared = (
         with

@@ -5,11 +5,11 @@
 {% macro require_private_schema() %}
     {% if execute %}
         {% set private, shared = {}, [] %}
-        {% for own in graph.nodes.values() if own.resource_type in ("model", "seed", "snapshot") and own.config.materialized != "ephemeral" %}
-            {% set place = (own.database ~ "." ~ own.schema) | lower %}
-            {% if own.name == "understudy_salt" or ("understudy" in own.tags and own.name.endswith("__prepared")) %}
-                {% do private.update({place: own.name}) %}
-            {% elif own.package_name != "understudy" and own.config.schema != "understudy_private" %}
+        {% for node in graph.nodes.values() if node.resource_type in ("model", "seed", "snapshot") and node.config.materialized != "ephemeral" %}
+            {% set place = (node.database ~ "." ~ node.schema) | lower %}
+            {% if node.name == "understudy_salt" or ("understudy" in node.tags and node.name.endswith("__prepared")) %}
+                {% do private.update({place: node.name}) %}
+            {% elif node.package_name != "understudy" and node.config.schema != "understudy_private" %}
                 {% do shared.append(place) %}
             {% endif %}
         {% endfor %}

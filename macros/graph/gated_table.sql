@@ -1,7 +1,16 @@
-{# dbt's own table, except that a tall mart is not copied again while it holds the very rows that were audited. #}
+{#
+    dbt's own table between two gates. The second runs inside the transaction, so a refusal rolls back.
+    A tall mart is not copied again while it holds the very rows that were audited.
+#}
 {% materialization gated_table, adapter="duckdb" %}
     {% set existing = load_cached_relation(this) %}
     {% set name = model.name["synthetic_" | length:] %}
+    {% set relatives = understudy.synced(name).family.members | reject("equalto", name) | list %}
+    {% set rest = tojson(relatives) ~ ", " ~ tojson(understudy.graph_node(name).unique_id in model.depends_on.nodes) %}
+    {% for hooks, rows in [(pre_hooks, "ref('" ~ name ~ "__candidate')"), (post_hooks, "this")] %}
+        {% do hooks.append({"sql": "{{ understudy.gate('" ~ name ~ "', " ~ rows ~ ", " ~ rest ~ ") }}", "transaction": true}) %}
+    {% endfor %}
+
     {% set is_current = false %}
     {% if existing and existing.is_table and not should_full_refresh() %}
         {% set is_current = run_query(

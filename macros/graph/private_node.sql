@@ -7,5 +7,5 @@
         contract={"enforced": false},
         docs={"show": false},
     ) }}
-    {{ understudy.require_whole_rows() }}
+    {{ understudy.require_whole_rows() if execute }}
 {% endmacro %}

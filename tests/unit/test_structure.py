@@ -13,7 +13,6 @@ from dbt_understudy.config.columns import helper_column
 from dbt_understudy.structure.learning import learn_structure
 from dbt_understudy.structure.patterns.pattern import HiddenColumn, RowPattern
 from dbt_understudy.structure.patterns.registry import KINDS
-from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.tabular.text_columns import with_column
 from support.sources import make_source, relation
 
@@ -26,7 +25,7 @@ from range(4000)
 
 
 def learned(source):
-    return learn_structure(TrainingTable(source), np.random.default_rng(0))
+    return learn_structure(source, np.random.default_rng(0))[0]
 
 
 def test_it_lists_columns_and_kinds_and_no_constant():
@@ -94,3 +93,49 @@ def test_a_new_kind_is_one_class_and_one_entry(is_registered, tmp_path):
         KINDS[:] = before
     assert rows.columns == real.columns
     assert (len(rows.filter("cost % price = 0")) == 1000) == is_registered
+
+
+def contracts(ends_on="null"):
+    return relation(
+        f"""
+        select strftime(start, '%Y%m%d')::int as starts_on,
+            if(plan = 'open', {ends_on}, strftime(start + 20 + (hash(range, 1) % 9)::int, '%Y%m%d')::int) as ends_on,
+            plan, 20000000 + (hash(range, 2) % 300000)::int as premium
+        from (
+            select range, date '2022-01-01' + (hash(range) % 900)::int as start,
+                ['open', 'fixed', 'trial'][1 + range % 3] as plan
+            from range(4000)
+        )
+        """
+    )
+
+
+def day(column):
+    return f"try_strptime({column}::varchar, '%Y%m%d')"
+
+
+def test_a_date_held_as_a_number_is_found_and_an_amount_of_that_size_is_not():
+    found = learned(make_source(contracts().sql_query())).by_kind()
+    assert found["compact date"] == ["starts_on", "ends_on"]
+    assert found["offset"] == ["ends_on (from starts_on)"]
+
+
+@pytest.mark.parametrize("placeholder", ["null", "0", "99999999"])
+def test_a_date_held_as_a_number_is_drawn_as_a_date(placeholder, tmp_path):
+    real = contracts(placeholder)
+    Synthesizer(seed=0).fit(real).save(tmp_path)
+    rows = relation(Synthesizer.load(tmp_path).sample(2000))
+    assert rows.types == real.types
+    assert not len(rows.filter(f"{day('starts_on')} is null"))
+    assert rows.filter("plan = 'open'").project("ends_on").distinct().fetchall() == [
+        (None if placeholder == "null" else int(placeholder),)
+    ]
+    ended = rows.filter("plan != 'open'")
+    lasting = ended.filter(f"datediff('day', {day('starts_on')}, {day('ends_on')}) between 20 and 28")
+    assert len(lasting) == len(ended) > 1000
+
+
+@pytest.mark.parametrize("where", ["starts_on between 20230115 and 20230420", "ends_on = 99999999"])
+def test_a_condition_reads_the_value_as_it_is_stored(where):
+    rows = relation(Synthesizer(seed=0).fit(contracts("99999999")).sample(500, where=where))
+    assert len(rows.filter(where)) == 500

@@ -78,7 +78,10 @@ def nothing_to_attack(check: str) -> Finding:
 
 def reworded(findings: Iterable[Finding], measure_prefix: str, opening: str) -> list[Finding]:
     """The findings of an attack that was repeated on other rows."""
-    return [replace(one, measure=measure_prefix + one.measure, message=opening + one.message) for one in findings]
+    return [
+        replace(finding, measure=measure_prefix + finding.measure, message=opening + finding.message)
+        for finding in findings
+    ]
 
 
 def overall(statuses: Iterable[str]) -> str:

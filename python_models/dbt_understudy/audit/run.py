@@ -55,7 +55,9 @@ def run_audit(
 
 def new_context(columns: int, *, is_ours: bool) -> AuditContext:
     by_chance = [check.by_chance for check in CHECKS.values()]
-    return AuditContext(sum(one.table for one in by_chance), columns * sum(one.column for one in by_chance), is_ours)
+    return AuditContext(
+        sum(count.table for count in by_chance), columns * sum(count.column for count in by_chance), is_ours
+    )
 
 
 def not_compared(columns: Sequence[ColumnPolicy], why: str) -> list[Finding]:

@@ -12,7 +12,7 @@ from dbt_common.events.types import Note
 from dbt_common.invocation import get_invocation_id
 
 from dbt_understudy.audit.last_audit import read_last_audit
-from dbt_understudy.dbt.thin_models import node_name
+from dbt_understudy.dbt.thin_models import STEPS, node_name
 from dbt_understudy.errors import UnderstudyError, listed
 from dbt_understudy.policy.seed import SEED_NAME, read_seed_file
 from dbt_understudy.release.database import DATABASE
@@ -21,7 +21,6 @@ from dbt_understudy.release.receipt import REPORT, read_receipt
 from dbt_understudy.storage.layout import Layout, mart_name
 
 MAX_RELEASED, MAX_REFUSED, MAX_CHECKS = 10, 10, 3
-_STEPS = ("spec", "plan", "prepared", "profile", "generator", "candidate", "audit", "mart", "export")
 _DONE = ("released", "kept", "gated")
 _NOT_CLONED = (
     "understudy: its nodes cannot be cloned. Add `--exclude tag:understudy package:understudy`, and read the marts "
@@ -33,7 +32,7 @@ Results = Mapping[str, tuple[str, str]]
 
 def print_summary(layout: Layout, seeds: Path, results: Results) -> None:
     marked = dict.fromkeys(row["model"] for row in read_seed_file(seeds / f"{SEED_NAME}.csv"))
-    models = [model for model in marked if any(node_name(model, step) in results for step in _STEPS)]
+    models = [model for model in marked if any(node_name(model, step) in results for step in STEPS)]
     if not models:
         return
     if get_flags().WHICH == "clone":
@@ -78,7 +77,7 @@ def _done(layout: Layout, entries: Mapping[str, Entry]) -> Iterator[str]:
 
 
 def _reasons(layout: Layout, model: str, entries: Mapping[str, Entry | None], results: Results) -> Iterator[str]:
-    entry, ran = entries[model], [results[name] for step in _STEPS if (name := node_name(model, step)) in results]
+    entry, ran = entries[model], [results[name] for step in STEPS if (name := node_name(model, step)) in results]
     errors = [message for status, message in ran if status == "error"]
     family = [(name, entries.get(name)) for name in (entry.family if entry else ()) if name != model]
     stopped = [name for name, other in family if other and other.outcome in ("blocked", "failed")]

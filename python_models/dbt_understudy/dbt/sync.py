@@ -71,7 +71,7 @@ def sync_project(directory: Path, options: DbtOptions, echo: Log, *, check: bool
     if not decided:
         echo("No model is marked. Add `understudy: {}` to a model's `meta`, and sync again.")
     stale = differences(wanted, owned)
-    is_private = any(one.is_differentially_private for one in capabilities.values())
+    is_private = any(engine.is_differentially_private for engine in capabilities.values())
     history = _sync_history(folders, is_private=is_private, check=check)
     if not check:
         apply_changes(wanted, stale)

@@ -12,6 +12,7 @@ from dbt_understudy.dbt.generated import NOTICE, PRIVATE_SCHEMA
 from dbt_understudy.pipeline.prepare import has_repeated_individuals, split_arguments
 from dbt_understudy.storage.layout import mart_name
 
+STEPS = ("spec", "plan", "prepared", "profile", "generator", "candidate", "audit", "mart", "export")
 _PYTHON_REFS = {
     "plan": ["spec"],
     "generator": ["plan", "prepared", "profile"],

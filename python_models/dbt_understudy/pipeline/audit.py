@@ -49,7 +49,8 @@ def audit_candidate(
             log(f"attacking a sample of {len(text):,} rows, and checking all {len(candidate):,} for real values")
         if generator:
             parents = {
-                one.reference: generator.with_counts(one.reference, one.synthetic, rng) for one in source.parents
+                parent.reference: generator.with_counts(parent.reference, parent.synthetic, rng)
+                for parent in source.parents
             }
             as_drawn = generator.draw(len(text), rng, strata, parents)
     findings = run_audit(

@@ -27,9 +27,11 @@ def parse_model_config(
     place, found = f"{path}, {model}", Problems() if problems is None else problems
     if not is_marked(meta, place):
         raise UnderstudyError(f"{place}: the model is no longer marked. Run `understudy sync`.")
-    settings = _valid_part(settings_in(meta))
-    with found.caught():
+    try:
         settings = parse_settings(settings_in(meta), place)
+    except UnderstudyError as error:
+        found.add([str(error)])
+        settings = _valid_part(settings_in(meta))
     if settings.min_utility is not None and not settings.target:
         found.add([f"{place}: `min_utility` needs a `target`. Name the column that models should predict."])
     for setting, name in settings.model_dump(include={"individual", "target", "order_by"}, exclude_none=True).items():

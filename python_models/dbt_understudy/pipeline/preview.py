@@ -9,7 +9,6 @@ from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile
 from dbt_understudy.pipeline.sources import read_source
 from dbt_understudy.structure.learning import declared_structure, learn_structure
 from dbt_understudy.structure.record import TableStructure
-from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.tabular.sql import Relation, row_hash
 
 PREVIEW_CELLS, MIN_PREVIEW_ROWS = 300_000, 2_000
@@ -25,7 +24,7 @@ def preview_structure(plan: TablePlan, rows: Relation | None) -> TableStructure:
     else:
         with stored(split(alone, _some_individuals(alone, rows), key="preview")) as prepared:
             source = training_source(PreparedTable(alone, prepared), read_profile(profile(alone, prepared)))
-            structure = learn_structure(TrainingTable(source), np.random.default_rng(0))
+            structure = learn_structure(source, np.random.default_rng(0))[0]
     return structure.model_copy(update={"references": references, "individual": plan.individual})
 
 

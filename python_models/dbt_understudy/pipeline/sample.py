@@ -18,6 +18,7 @@ from dbt_understudy.pipeline.prepare import PreparedTable
 from dbt_understudy.pipeline.sampling_job import INDIVISIBLE, Job
 from dbt_understudy.pipeline.sources import read_source
 from dbt_understudy.pipeline.synthetic_parents import owner_batches
+from dbt_understudy.structure.patterns.stored_format import encode_formats
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.synthesis.sampling.sampler import ModeCounts
 from dbt_understudy.synthesis.spec import GeneratorSpec
@@ -43,7 +44,9 @@ def candidate_job(table: PreparedTable, generator: Generator, seed: int, rng: np
         seed,
         strata,
         known=_rows_to_refuse(source) if may_look else None,
-        groups=[_mode_counts(source, generator.spec, one) for one in strata] if may_look and strata[0].terms else None,
+        groups=[_mode_counts(source, generator.spec, stratum) for stratum in strata]
+        if may_look and strata[0].terms
+        else None,
         parents={parent.reference: generator.with_counts(parent.reference, parent.synthetic, rng) for parent in picked},
     )
     if owner := generator.relational.owner:
@@ -73,7 +76,7 @@ def _rows_to_refuse(source: Source) -> KnownRows | None:
 
 
 def _mode_counts(source: Source, spec: GeneratorSpec, stratum: Stratum) -> ModeCounts:
-    rows = source.rows.filter(source.training & stratum.holds(source.rows))
+    rows = encode_formats(source.rows.filter(source.training & stratum.holds(source.rows)), list(spec.formats.values()))
     return {
         j: np.bincount(spec.codecs[j].read(rows[j])[0], minlength=spec.codecs[j].modes + 1)
         for j, column in enumerate(source.columns)

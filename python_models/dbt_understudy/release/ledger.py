@@ -122,11 +122,16 @@ class Ledger:
         """Revoked rows, and withdrawn ones that have not been released since."""
         last = {(entry.model, entry.rows_fingerprint): entry for entry in self.entries() if entry.release}
         withdrawn = (_revocation(entry) for entry in last.values() if entry.outcome == "withdrawn")
-        return list({(one.model, one.rows_fingerprint): one for one in (*withdrawn, *self.revocations())}.values())
+        return list(
+            {
+                (revocation.model, revocation.rows_fingerprint): revocation
+                for revocation in (*withdrawn, *self.revocations())
+            }.values()
+        )
 
     def revocation(self, model: str, rows_fingerprint: str, keys: Keys | None = None) -> Revocation | None:
         """Other rows from a revoked release's generator would be much the same rows, so they are revoked too."""
-        revoked = (one for one in self.revocations() if one.model == model)
+        revoked = (revocation for revocation in self.revocations() if revocation.model == model)
         return next(
             (
                 candidate

@@ -1,6 +1,6 @@
 """Learns a table's structure. The people and the foreign keys are settled first, since they decide the split."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from dbt_understudy.structure.patterns.declared_formula import DeclaredFormula
 from dbt_understudy.structure.patterns.pattern import (
     Pattern,
     RowPattern,
-    SequencePattern,
-    can_join,
+    compatible,
     in_working_order,
     of_kind,
 )
 from dbt_understudy.structure.patterns.registry import KINDS
+from dbt_understudy.structure.patterns.stored_format import StoredFormat, as_modelled
 from dbt_understudy.structure.patterns.sum import Sum
 from dbt_understudy.structure.record import TableStructure
 from dbt_understudy.structure.training_table import TrainingTable
@@ -22,7 +22,7 @@ from dbt_understudy.structure.training_table import TrainingTable
 
 def declared_structure(source: Source) -> TableStructure:
     """For an engine that may not learn from the values."""
-    formulas = _compatible(DeclaredFormula.declared_in(source))
+    formulas = compatible(DeclaredFormula.declared_in(source))
     keys: list[tuple[str, ...]] = [(column.column,) for column in source.columns if column.is_key]
     keys += [rule.columns for rule in source.constraints if rule.kind == "unique"]
     return TableStructure(
@@ -34,15 +34,19 @@ def declared_structure(source: Source) -> TableStructure:
     )
 
 
-def learn_structure(table: TrainingTable, rng: np.random.Generator) -> TableStructure:
-    patterns: list[Pattern] = []
+def learn_structure(source: Source, rng: np.random.Generator) -> tuple[TableStructure, TrainingTable]:
+    """Also gives the training rows, in which a column with a stored format has become what it stands for."""
+    table, patterns = TrainingTable(source), list[Pattern]()
     for kind in KINDS:
-        # The list grows as the kind yields, so that each pattern sees the one before.
-        patterns.extend(kind.find(table, patterns, rng))
+        earlier = len(patterns)
+        # One at a time, since a search reads the patterns that it has already found.
+        for pattern in kind.find(table, patterns, rng):
+            patterns.append(pattern)
+        if formats := of_kind(patterns[earlier:], StoredFormat):
+            table = TrainingTable(as_modelled(table.source, formats))
     codes = tuple(name for name, studied in table.studied.items() if studied.code_set.is_nominal)
-    return declared_structure(table.source).model_copy(
-        update={"codes": codes, "patterns": _to_restore(patterns, table.source)}
-    )
+    learned = {"codes": codes, "patterns": _to_restore(patterns, source)}
+    return declared_structure(source).model_copy(update=learned), table
 
 
 def _to_restore(patterns: Sequence[Pattern], source: Source) -> tuple[Pattern, ...]:
@@ -50,14 +54,7 @@ def _to_restore(patterns: Sequence[Pattern], source: Source) -> tuple[Pattern, .
     treatments = [formula for formula in DeclaredFormula.declared_in(source) if formula.is_treatment]
     summed = [set(total.inputs) for total in of_kind(patterns, Sum)]
     last = [formula for formula in of_kind(patterns, DeclaredFormula) if set(formula.inputs) in summed]
-    within_rows = _compatible(pattern for pattern in of_kind(patterns, RowPattern) if pattern not in last)
+    within_rows = compatible(pattern for pattern in of_kind(patterns, RowPattern) if pattern not in last)
     formulas = (*treatments, *in_working_order(within_rows), *last, *treatments)
-    return (*of_kind(patterns, SequencePattern), *formulas, *(one for one in within_rows if one.target is None))
-
-
-def _compatible(patterns: Iterable[Pattern]) -> list[Pattern]:
-    kept: list[Pattern] = []
-    for pattern in patterns:
-        if can_join(pattern, kept):
-            kept.append(pattern)
-    return kept
+    others = (pattern for pattern in patterns if not isinstance(pattern, RowPattern))
+    return (*others, *formulas, *(pattern for pattern in within_rows if pattern.target is None))

@@ -15,6 +15,7 @@ from dbt_understudy.structure.patterns.group_constant import GroupConstant
 from dbt_understudy.structure.patterns.parent_copy import ParentCopy
 from dbt_understudy.structure.patterns.pattern import of_kind
 from dbt_understudy.structure.patterns.registry import AnyPattern
+from dbt_understudy.structure.patterns.stored_format import StoredFormat, restore_formats
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.functional_dependencies import ANY, Dependency
 from dbt_understudy.synthesis.identifiers.stand_ins import StandIns
@@ -58,8 +59,27 @@ class GeneratorSpec(Record):
         return len(self.columns) - len(set().union(*self.contexts))
 
     @property
-    def released(self) -> list[ColumnPolicy]:
+    def modelled(self) -> list[ColumnPolicy]:
+        """The source's columns, with the types in which they are drawn."""
         return self.columns[: self.drawn - self.hidden]
+
+    @property
+    def released(self) -> list[ColumnPolicy]:
+        """The same, with the types in which they are stored."""
+        return [
+            column.model_copy(update={"data_type": stored.stored_type})
+            if (stored := self.formats.get(column.column))
+            else column
+            for column in self.modelled
+        ]
+
+    @cached_property
+    def formats(self) -> dict[str, StoredFormat]:
+        return {stored.column: stored for stored in of_kind(self.patterns, StoredFormat)}
+
+    def as_stored(self, rows: pa.Table) -> pa.Table:
+        """Drawn rows as the user's SQL and the audit read them."""
+        return restore_formats(rows, list(self.formats.values()))
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -80,8 +100,17 @@ class GeneratorSpec(Record):
 
     def shown(self, column: ColumnPolicy) -> tuple[pa.Array, bool]:
         """The values that a column can take, and whether they are only a sample of its amounts."""
-        codec = self.codecs[self.places[column.column]]
-        return codec.probes()[1], bool(codec.is_span.any())
+        parts = self.formats[column.column].columns if column.column in self.formats else (column.column,)
+        codecs = {part: self.codecs[self.places[part]] for part in parts}
+        values = [self.stored_values(column.column, part, codec.probes()[1]) for part, codec in codecs.items()]
+        return pa.concat_arrays(values), any(codec.is_span.any() for codec in codecs.values())
+
+    def stored_values(self, name: str, part: str, text: pa.Array) -> pa.Array:
+        """How a column is stored where one of its parts has these values, and any other is NULL."""
+        if name not in self.formats:
+            return text
+        rows = dict.fromkeys(self.formats[name].parts, pa.nulls(len(text), pa.string())) | {part: text}
+        return self.formats[name].restore(pa.table(rows)).combine_chunks()
 
     def decode(self, modes: Ints, positions: Floats, allowed: Mapping[int, Mask]) -> tuple[Ints, pa.Table]:
         """The values, with every dependency kept, and the modes that they end in. Arrays have a row for each column."""

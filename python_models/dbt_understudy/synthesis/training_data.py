@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.config.columns import RESERVED_PREFIX, ColumnPolicy
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.progress import Log
 from dbt_understudy.structure.learning import learn_structure
@@ -36,18 +36,17 @@ class TrainingData:
 
 
 def prepare_training(source: Source, train_helper: Train, rng: np.random.Generator, notify: Log) -> TrainingData:
-    table = TrainingTable(source)
-    structure = learn_structure(table, rng)
+    structure, table = learn_structure(source, rng)
     encoded, fitter = _encode(table, rng, notify), RelationalFitter(table, structure, train_helper, rng)
     hidden = [column for pattern in of_kind(structure.patterns, RowPattern) for column in pattern.encode(table)]
     hidden += fitter.fit_others(encoded)
     encoded += [encode_text(text, table.holders_of(column), column, rng) for column, text in hidden]
-    columns = [*source.columns, *(column for column, _ in hidden)]
+    columns = [*table.source.columns, *(column for column, _ in hidden)]
     spec, encoded = build_spec(columns, encoded, fitter.features(columns, encoded), table.person, rng)
     spec = spec.model_copy(
         update={
             "stand_ins": fit_table_stand_ins(source, structure, rng),
-            "hidden": len(hidden),
+            "hidden": len(columns) - len(source.columns),
             "patterns": structure.patterns,
             "constraints": tuple(source.constraints),
             "hides_rare_values": True,
@@ -62,7 +61,8 @@ def _encode(table: TrainingTable, rng: np.random.Generator, notify: Log) -> list
     encoded, noticed, key = [], dict[str, list[str]](), int(rng.integers(2**63))
     for name, column in table.columns.items():
         encoded.append(encode(table.studied[name], column, rng, weights=weights, key=key))
-        if notice := _notice(column, encoded[-1].codec, had_values=table.source.counts[name].present > 0):
+        notice = _notice(column, encoded[-1].codec, had_values=table.source.counts[name].present > 0)
+        if notice and not name.startswith(RESERVED_PREFIX):
             noticed.setdefault(notice, []).append(name)
     for notice, names in noticed.items():
         for name in names[:NAMED_NOTICES]:

@@ -20,7 +20,9 @@ def ks_within_bound(inputs: AuditInputs) -> list[Finding]:
     if not inputs.modelled:
         return [not_applicable(CHECK, "ks", "every column is replaced or withheld")]
     siblings = inputs.owner.synthetic if inputs.owner else None
-    return [one for column in inputs.modelled for one in _distances(column, inputs.source, inputs.context, siblings)]
+    return [
+        finding for column in inputs.modelled for finding in _distances(column, inputs.source, inputs.context, siblings)
+    ]
 
 
 def _distances(

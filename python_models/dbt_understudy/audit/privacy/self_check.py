@@ -34,7 +34,7 @@ class Attack:
     def _self_checked(self, setup: AttackSetup) -> list[Finding]:
         planted = setup.planted
         on_copy = {(finding.column, finding.measure): finding for finding in self.run(planted)}
-        caught = any(one.status == "fail" and one.measure not in self.absolute for one in on_copy.values())
+        caught = any(finding.status == "fail" and finding.measure not in self.absolute for finding in on_copy.values())
         mismatches = planted.neighbourhood.mismatches[planted.size :]
         excused = (mismatches <= self.unknown_values).mean() >= CROWDED or len(setup.columns) == 1
         outcome = "caught" if caught else "did not catch"

@@ -65,7 +65,11 @@ class Families:
                 "keys. Remove `public`, or leave the column out."
             )
         child_settings, parent_settings = (self._tables[name].config.settings for name in (child, parent))
-        unable = [one.engine for one in (child_settings, parent_settings) if not one.capabilities.keeps_private_joins]
+        unable = [
+            settings.engine
+            for settings in (child_settings, parent_settings)
+            if not settings.capabilities.keeps_private_joins
+        ]
         if not self._is_public(parent) and (unable or child_settings.engine != parent_settings.engine):
             why = f"`{unable[0]}` gives no guarantee across related tables" if unable else "their engines differ"
             raise UnderstudyError(
@@ -141,7 +145,7 @@ class Families:
 
     def _adjusted(self, name: str, references: list[Reference]) -> list[ColumnPolicy]:
         changes: dict[str, dict[str, object]] = {column.column: {} for column in self.columns[name]}
-        for reference in sorted(references, key=lambda one: ("lookup", "other", "owner").index(one.kind)):
+        for reference in sorted(references, key=lambda settings: ("lookup", "other", "owner").index(settings.kind)):
             for foreign_key, parent_key in zip(reference.columns, reference.parent_columns, strict=True):
                 changes[foreign_key] = {"references": f"{reference.parent}.{parent_key}"}
                 if reference.kind != "lookup":

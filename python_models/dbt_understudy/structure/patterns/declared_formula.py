@@ -8,7 +8,7 @@ import numpy as np
 from dbt_understudy.config.expressions import enclosed
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.structure.patterns.formula import Formula
-from dbt_understudy.structure.patterns.pattern import Pattern, can_join
+from dbt_understudy.structure.patterns.pattern import Pattern, compatible
 from dbt_understudy.structure.training_table import TrainingTable
 
 
@@ -19,11 +19,7 @@ class DeclaredFormula(Formula):
 
     @classmethod
     def find(cls, table: TrainingTable, earlier: Sequence[Pattern], rng: np.random.Generator) -> list[Self]:
-        found: list[Self] = []
-        for formula in cls.declared_in(table.source):
-            if not formula.is_treatment and can_join(formula, found):
-                found.append(formula)
-        return found
+        return compatible(formula for formula in cls.declared_in(table.source) if not formula.is_treatment)
 
     @classmethod
     def declared_in(cls, source: Source) -> list[Self]:

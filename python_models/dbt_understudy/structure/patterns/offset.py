@@ -29,7 +29,10 @@ class Offset(Formula):
 
     @classmethod
     def find(cls, table: TrainingTable, earlier: Sequence[Pattern], rng: np.random.Generator) -> Iterator[Self]:
-        numbers, fixed = table.amounts | table.instants, {one.target for one in of_kind(earlier, SequencePattern)}
+        numbers, fixed = (
+            table.amounts | table.instants,
+            {pattern.target for pattern in of_kind(earlier, SequencePattern)},
+        )
         gaps = {pair: _spread(numbers[pair.high] - numbers[pair.low]) for pair in of_kind(earlier, Ordering)}
         for number, pair in enumerate(sorted(gaps, key=gaps.__getitem__)):
             name, base = (pair.low, pair.high) if pair.high in fixed else (pair.high, pair.low)
@@ -55,7 +58,7 @@ class Offset(Formula):
             gap_type, difference = "INTERVAL", f"to_microseconds(epoch_us({later}) - epoch_us({sooner}))"
         else:
             gap_type, difference = "DOUBLE", f"round({later}::double - {sooner}::double, 9)"
-        types = {one: table.columns[one].data_type for one in (name, base)}
+        types = {side: table.columns[side].data_type for side in (name, base)}
         text, values = (
             work_out(table.rows, types, [as_cell(difference, gap_type)]).column(0),
             table.studied[name].values,

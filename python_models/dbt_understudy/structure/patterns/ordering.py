@@ -92,7 +92,7 @@ def _trade(rows: pa.Table, orderings: Sequence[Ordering], drawing: Drawing) -> p
 
     The column keeps its values, so its distribution and its protection stand.
     """
-    graph = {one.high: [other.low for other in orderings if other.high == one.high] for one in orderings}
+    graph = {ordering.high: [other.low for other in orderings if other.high == ordering.high] for ordering in orderings}
     for high in (name for name in TopologicalSorter(graph).static_order() if name in graph):
         values, floor = comparable(rows[high], drawing.types[high]), np.full(len(rows), -np.inf)
         for ordering in (ordering for ordering in orderings if ordering.high == high):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
 import numpy as np
+import pyarrow as pa
 
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.structure.patterns.pattern import Pattern, SequencePattern
@@ -31,10 +32,15 @@ class ParentCopy(SequencePattern):
             alike.setdefault(tuple(screened[original.column].to_pylist()), []).append(original)
         for column in (column for column in source.columns if column.treatment not in ("withhold", "parent_key")):
             suspects = alike.get(tuple(source.rows[column.column].take(few).to_pylist()), [])
-            for original in sorted(suspects, key=lambda one: not one.column.endswith(f".{column.column}"))[:TRIED]:
+            for original in sorted(suspects, key=lambda suspect: not suspect.column.endswith(f".{column.column}"))[
+                :TRIED
+            ]:
                 text = source.rows[column.column].take(rows)
                 same = is_same(text, parent.real.rows[original.column].take(parent.row[rows])).all()
                 is_alike = (column.is_replaced, column.data_type) == (original.is_replaced, original.data_type)
                 if same and is_alike and unusual_people(text, source.person[rows]) >= column.min_individuals:
                     yield cls(column=column.column, parent_column=original.column)
                     break
+
+    def from_owner(self, owners: pa.Table) -> pa.ChunkedArray:
+        return owners[self.parent_column]

@@ -99,6 +99,10 @@ class SequencePattern(Pattern):
     def target(self) -> str:
         return self.column
 
+    def from_owner(self, owners: pa.Table) -> pa.ChunkedArray | None:
+        """Each owner's cell for the `target`, where that is known before its rows are drawn."""
+        return None
+
     def restore(self, rows: pa.Table, sequences: Sequences) -> pa.ChunkedArray | None:
         """The `target`'s cells, which a row keeps if it is drawn again. None where drawing itself keeps the pattern."""
         return None
@@ -124,3 +128,12 @@ def can_join(pattern: Pattern, earlier: Sequence[Pattern]) -> bool:
     except CycleError:
         return False
     return True
+
+
+def compatible(patterns: Iterable[P]) -> list[P]:
+    """Of two that cannot stand together, the first."""
+    kept: list[P] = []
+    for pattern in patterns:
+        if can_join(pattern, kept):
+            kept.append(pattern)
+    return kept

@@ -5,16 +5,28 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, SerializeAsAny
 
+from dbt_understudy.structure.patterns.compact_date import CompactDate
 from dbt_understudy.structure.patterns.declared_formula import DeclaredFormula
 from dbt_understudy.structure.patterns.group_constant import GroupConstant
 from dbt_understudy.structure.patterns.offset import Offset
 from dbt_understudy.structure.patterns.ordering import Ordering
 from dbt_understudy.structure.patterns.parent_copy import ParentCopy
 from dbt_understudy.structure.patterns.pattern import Pattern
+from dbt_understudy.structure.patterns.shared_key import SharedKey
 from dbt_understudy.structure.patterns.sum import Sum
 from dbt_understudy.structure.patterns.time_order import TimeOrder
 
-KINDS: list[type[Pattern]] = [ParentCopy, GroupConstant, TimeOrder, DeclaredFormula, Sum, Ordering, Offset]
+KINDS: list[type[Pattern]] = [
+    ParentCopy,
+    CompactDate,
+    SharedKey,
+    GroupConstant,
+    TimeOrder,
+    DeclaredFormula,
+    Sum,
+    Ordering,
+    Offset,
+]
 
 
 def _as_its_kind(stored: object) -> object:

@@ -35,9 +35,11 @@ def breaches(rows: pa.Table, spec: GeneratorSpec, *, is_fresh: bool = False) -> 
             found.append((label_of(pattern), ~spec.codecs[spec.places[pattern.target]].read(rows[pattern.target])[1]))
         if not (pattern.target and is_fresh):
             found.append((label_of(pattern), pattern.broken(rows, spec.types)))
-    for rule in spec.constraints:
-        if rule.kind != "unique" and not rule.reads_keys:
-            found.append((rule.name, is_false(rows, {name: spec.types[name] for name in rule.columns}, rule.sql)))
+    rules = [rule for rule in spec.constraints if rule.kind != "unique" and not rule.reads_keys]
+    stored_rows = spec.as_stored(rows) if rules else rows
+    types = spec.types | {name: stored.stored_type for name, stored in spec.formats.items()}
+    for rule in rules:
+        found.append((rule.name, is_false(stored_rows, {name: types[name] for name in rule.columns}, rule.sql)))
     broken: Broken = {}
     for name, is_broken in found:
         broken[name] = broken.get(name, False) | is_broken

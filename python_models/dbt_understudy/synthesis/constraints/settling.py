@@ -35,7 +35,7 @@ def settle(spec: GeneratorSpec, trial: pa.Table, rng: np.random.Generator, notif
             lost = with_it
     if given_up:
         notify(f"{len(given_up):,} of {len(costs):,} patterns found in the real rows could not be kept.")
-    return spec.model_copy(update={"patterns": tuple(one for one in spec.patterns if one not in given_up)})
+    return spec.model_copy(update={"patterns": tuple(pattern for pattern in spec.patterns if pattern not in given_up)})
 
 
 def _with_trades(spec: GeneratorSpec, broken: Broken) -> GeneratorSpec:

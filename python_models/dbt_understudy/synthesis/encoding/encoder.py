@@ -110,7 +110,7 @@ def encode_counts(counts: Floats | Ints, person: Ints, column: ColumnPolicy, rng
 
 def _group(bins: list[Bin], rows: Ints, is_nominal: bool) -> list[int]:
     """The first bin of each ordered mode: quantile ranges, and a mode of its own for each heavy value."""
-    if len(bins) <= MAX_DISCRETE_VALUES and all(one.code is not None for one in bins):
+    if len(bins) <= MAX_DISCRETE_VALUES and all(part.code is not None for part in bins):
         return list(range(len(bins)))
     total = int(rows.sum())
     per_mode = total / np.clip(total // ROWS_PER_MODE, MIN_RANGE_MODES, MAX_RANGE_MODES)

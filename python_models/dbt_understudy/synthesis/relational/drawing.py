@@ -115,9 +115,10 @@ class SequenceDrawer:
         owner = self._relational.owner
         for name in owner.columns if owner else (c.column for c in spec.released if c.is_individual):
             settled[name] = presence(has_parent), np.ones(len(sequences), dtype=bool)
-        for name, parent_column in self._spec.parent_copies.items():
-            assert self._parents is not None
-            j, text = spec.places[name], self._parents[parent_column]
+        for pattern in of_kind(spec.patterns, SequencePattern):
+            if self._parents is None or (text := pattern.from_owner(self._parents)) is None:
+                continue
+            name, j = pattern.target, spec.places[pattern.target]
             if spec.columns[j].is_replaced:
                 text = presence(pc.is_valid(text).to_numpy())
             settled[name] = take(text, sequences.parent), has_parent & spec.codecs[j].read(text)[1][sequences.parent]

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dbt_understudy.config.columns import ColumnPolicy, helper_column
 from dbt_understudy.datasets.sequence_layout import Sequences
 from dbt_understudy.datasets.source import Parent
-from dbt_understudy.structure.patterns.ordering import MIN_EVIDENCE
 from dbt_understudy.structure.patterns.parent_copy import ParentCopy
 from dbt_understudy.structure.patterns.pattern import HiddenColumn, of_kind
+from dbt_understudy.structure.patterns.shared_key import SharedKey
+from dbt_understudy.structure.patterns.time_order import TimeOrder
 from dbt_understudy.structure.record import TableStructure
 from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.synthesis.encoding.encoder import Encoded, encode_counts
@@ -31,9 +31,8 @@ from dbt_understudy.synthesis.relational.context import (
 from dbt_understudy.synthesis.relational.model import RelationalModel, SecondParent, Timing
 from dbt_understudy.synthesis.relational.time_axis import TimeAxis
 from dbt_understudy.synthesis.spec import GeneratorSpec
-from dbt_understudy.tabular.sql import is_instant
 from dbt_understudy.tabular.text_columns import is_filled, take
-from dbt_understudy.tabular.values import Floats, Ints, comparable, numbers_of
+from dbt_understudy.tabular.values import Floats, Ints, numbers_of
 
 MAX_TRAITS = 3
 # Past this share of rare keys, redrawing them from the common ones would make those far too common.
@@ -45,6 +44,7 @@ class RelationalFitter:
     def __init__(self, table: TrainingTable, structure: TableStructure, train: Train, rng: np.random.Generator) -> None:
         self._source, self._train, self._rng = table.source, train, rng
         self.rows, self._person, self._sequences, self._time = table.places, table.person, table.sequences, table.time
+        self._patterns = structure.patterns
         self._copied = {pattern.column for pattern in of_kind(structure.patterns, ParentCopy)}
         self._strictest = max(table.source.columns, key=lambda column: column.min_individuals)
         self.weights: dict[str, NDArray[Any]] = {}
@@ -62,7 +62,7 @@ class RelationalFitter:
             elif parent.reference.kind == "other":
                 features = encode_parent(parent, self._rng)
                 counts = self._fit_counts(f"other{len(others)}", parent, features)
-                seen = [replace(one, places=_training_places(parent)[self.rows]) for one in features]
+                seen = [replace(feature, places=_training_places(parent)[self.rows]) for feature in features]
                 told = information(seen, encoded, self._person, self._rng) if seen else np.zeros((1, 1))
                 traits = {}
                 for feature in (seen[n] for n in most_telling(told, MAX_TRAITS)):
@@ -70,11 +70,9 @@ class RelationalFitter:
                     traits[name] = feature.column.column.removeprefix(PARENT)
                     text = take(parent.real.rows[traits[name]], parent.row[self.rows])
                     hidden.append(HiddenColumn(helper_column(name, feature.column, feature.column.data_type), text))
-                others.append(
-                    SecondParent(
-                        reference=parent.reference, counts=counts, traits=traits, shared=self._shared(parent, others)
-                    )
-                )
+                keys = (key for key in of_kind(self._patterns, SharedKey) if key.reference == parent.reference)
+                shared = [(key.key, key.parent_column) for key in keys]
+                others.append(SecondParent(reference=parent.reference, counts=counts, traits=traits, shared=shared))
         self._update(others=tuple(others), scattered=scattered)
         return hidden
 
@@ -140,12 +138,8 @@ class RelationalFitter:
         rows, owner = np.arange(len(self.rows)), self._source.owner
         text = self._source.rows[column.column].take(self.rows)
         times, previous = time_axis.times(numbers_of(text, column.data_type)), sequences.previous(rows)
-        last, anchor = np.full(len(rows), float(time_axis.first)), None
-        if (
-            owner
-            and is_instant(column.data_type)
-            and (anchor := self._anchor(owner, comparable(text, column.data_type)))
-        ):
+        last, anchor = np.full(len(rows), float(time_axis.first)), of_kind(self._patterns, TimeOrder)[0].anchor
+        if owner and anchor:
             last = time_axis.starts(take(owner.real.rows[anchor[0]], owner.row[self.rows]), anchor[1])
         last = np.where(previous >= 0, times[previous], last)
         gaps = np.maximum(times - last, 0)
@@ -157,32 +151,6 @@ class RelationalFitter:
             timing=Timing(column=column.column, anchor=anchor, least_gap=int(ties < column.min_individuals), spec=spec)
         )
         return self._steps(time_axis.after(times, gaps))
-
-    def _anchor(self, owner: Parent, instants: Floats) -> tuple[str, str] | None:
-        """The latest of the parent's dates that no child comes before, where chance would not have it so."""
-        found = []
-        for column in owner.real.columns:
-            if is_instant(column.data_type) and column.treatment == "synthesise":
-                parent_times = comparable(take(owner.real.rows[column.column], owner.row[self.rows]), column.data_type)
-                evidence = len(np.unique(self._person[parent_times > self._rng.permutation(instants)]))
-                if evidence >= MIN_EVIDENCE and not (parent_times > instants).any():
-                    found.append((np.nanmean(parent_times), column.column, column.data_type))
-        return max(found)[1:] if found else None
-
-    def _shared(self, parent: Parent, earlier: Sequence[SecondParent]) -> list[tuple[str, str]]:
-        source, owner = self._source, self._source.owner
-        settled = [*([owner.reference] if owner else []), *(other.reference for other in earlier)]
-        known_keys = {name: source.rows[name].take(self.rows) for reference in settled for name in reference.columns}
-        if owner:
-            above = (column.column for column in owner.real.columns if column.treatment == "parent_key")
-            known_keys |= {name: take(owner.real.rows[name], owner.row[self.rows]) for name in above}
-        keys = {f"{parent.reference.parent}.{name}" for name in parent.reference.parent_columns}
-        shared = []
-        for column in (c for c in parent.real.columns if c.treatment == "parent_key" or c.column in keys):
-            parent_text = take(parent.real.rows[column.column], parent.row[self.rows])
-            equal = (name for name, text in known_keys.items() if pc.all(pc.equal(text, parent_text)).as_py())
-            shared += [(name, column.column)] if (name := next(equal, None)) else []
-        return shared
 
     def _scatter(self, parent: Parent, encoded: Sequence[Encoded]) -> dict[str, float]:
         names = parent.reference.columns

@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from dbt_understudy.config.conditions import Stratum, Term
 from dbt_understudy.errors import UnderstudyError
-from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.functional_dependencies import ANY
 from dbt_understudy.synthesis.spec import GeneratorSpec
-from dbt_understudy.tabular.values import Floats, Mask
+from dbt_understudy.tabular.values import Floats, Ints, Mask
 
 
 def allowed_bins(spec: GeneratorSpec, stratum: Stratum) -> dict[int, Mask]:
     """For each column that the condition narrows, the bins that can meet it."""
     allowed = {}
     for j, (column, codec) in enumerate(zip(spec.columns, spec.codecs, strict=True)):
-        if terms := [term for term in stratum.terms if term.column == column.column]:
-            met = _shares_met(codec, terms, stratum.place)
-            common = codec.bin_labels.filter(~codec.is_span)
+        name, stored = column.column, spec.formats.get(column.column)
+        terms = [term for term in stratum.terms if term.column == name]
+        # A column of several parts is drawn freely, and then filtered.
+        if terms and not (stored and len(stored.parts) > 1):
+            bin_index, probes = codec.probes()
+            met = _shares_met(bin_index, spec.stored_values(name, name, probes), terms, stratum.place)
+            common = spec.stored_values(name, name, codec.bin_labels.filter(~codec.is_span))
             named = (Term(column.column, sql) for term in terms for sql in term.named)
             if met @ codec.bin_rows < column.min_individuals or not all(
                 term.holds(common, stratum.place).any() for term in named
@@ -48,7 +52,6 @@ def too_rare(stratum: Stratum, what: str, minimum: int) -> UnderstudyError:
     )
 
 
-def _shares_met(codec: Codec, terms: Sequence[Term], place: str) -> Floats:
-    bin_index, text = codec.probes()
+def _shares_met(bin_index: Ints, text: pa.Array, terms: Sequence[Term], place: str) -> Floats:
     met = np.logical_and.reduce([term.holds(text, place) for term in terms])
     return np.asarray(np.bincount(bin_index, met) / np.bincount(bin_index))

@@ -51,9 +51,9 @@ class Sampler:
 
     def unfiltered(self, rows: int, strata: Sequence[Stratum]) -> pa.Table:
         if self.relational.counts and not strata[0].terms:
-            return self._sequences(rows, is_final=False)
+            return self.spec.as_stored(self._sequences(rows, is_final=False))
         sizes = zip(strata, apportion(strata, rows).tolist(), strict=True)
-        return pa.concat_tables(self._draw(size, stratum)[1] for stratum, size in sizes if size)
+        return self.spec.as_stored(pa.concat_tables(self._draw(size, stratum)[1] for stratum, size in sizes if size))
 
     def finished(self, rows: int, strata: Sequence[Stratum], groups: Sequence[ModeCounts] | None) -> pa.Table:
         spec, rng = self.spec, self.rng
@@ -75,7 +75,7 @@ class Sampler:
             is_whole[changed] &= ~self._is_unfit(table.filter(changed))
         if repeats and any_of(repeats, len(table)).mean() > MAX_LEFT_OUT:
             raise unmeetable(repeats, spec)
-        table = table.select([column.column for column in spec.released])
+        table = spec.as_stored(table).select([column.column for column in spec.released])
         is_whole &= ~any_of(repeats, len(table))
         return table if is_whole.all() else table.filter(is_whole)
 
@@ -89,7 +89,7 @@ class Sampler:
         return any_of(broken, len(rows)) | self._is_rejected(rows)
 
     def _is_rejected(self, rows: pa.Table) -> Mask:
-        return self.reject(rows) if self.reject else np.zeros(len(rows), dtype=bool)
+        return self.reject(self.spec.as_stored(rows)) if self.reject else np.zeros(len(rows), dtype=bool)
 
     def _sequences(self, rows: int, *, is_final: bool) -> pa.Table:
         """A row that breaks a rule, or is rejected, is drawn again in its place."""
@@ -148,9 +148,9 @@ class Sampler:
         while found < rows:
             modes, text, chance, broken = self._attempt(size, allowed)
             # A span can lie across the edge of a condition.
-            met, is_kept = stratum.holds(text), ~any_of(broken, len(text))
+            met, is_kept = stratum.holds(spec.as_stored(text)), ~any_of(broken, len(text))
             expected = chance * met.mean() * (sum(codecs[0].rows) + codecs[0].rare_rows)
-            if met.mean() < MIN_SHARE_MET or (len(named) > 1 and expected < minimum):
+            if met.mean() < MIN_SHARE_MET or ((len(named) > 1 or not allowed) and expected < minimum):
                 raise too_rare(stratum, "as a whole", minimum)
             if size >= MIN_FILTERED_ROWS and is_kept[met].mean() < MIN_SHARE_KEPT:
                 raise unmeetable(broken, spec)

@@ -23,7 +23,7 @@ def mix(
     rows: pa.Table, spec: GeneratorSpec, reject: Callable[[pa.Table], Mask] | None, rng: np.random.Generator
 ) -> pa.Table:
     """Trades until every limit is met, or for a bounded number of passes."""
-    columns = [column for column in spec.released if column.treatment == "synthesise"]
+    columns = [column for column in spec.modelled if column.treatment == "synthesise"]
     limited = [column for column in columns if column.max_t is not None]
     quasi = [column for column in columns if column.role == "quasi_identifier"]
     if not limited or not quasi:
@@ -84,7 +84,7 @@ def _companions(spec: GeneratorSpec, column: int) -> list[int]:
     """The column and those that move with it, so that dependencies and formulas hold. Quasi-identifiers stay."""
     found = [column]
     formulas = (pattern for pattern in of_kind(spec.patterns, RowPattern) if pattern.target)
-    ties = [{spec.places[name] for name in formula.columns} for formula in formulas]
+    ties = [{spec.places[name] for name in pattern.columns} for pattern in (*formulas, *spec.formats.values())]
 
     def is_free(j: int) -> bool:
         return j < spec.drawn and spec.columns[j].role != "quasi_identifier" and not spec.columns[j].references
