@@ -1,11 +1,11 @@
-{# One row that carries config to the Python models, which cannot see `meta` themselves. #}
+{# The plan's pre-hook. It leaves the config in the session, since Python models cannot see `meta` themselves. #}
 {% macro spec(name, has_source=true) %}
-    {{ understudy.private_node() }}
     {% if not execute %}
-        {# While dbt parses, it needs only the config and the refs. #}
+        {# While dbt parses, it needs only the refs. #}
         {% do understudy.current_spec(name, has_source) %}
         {{ return("") }}
     {% endif %}
+    {{ understudy.require_whole_rows() }}
     {{ understudy.require_private_schema() }}
     {# The tables that hold synthetic rows or could restore them, for `understudy revoke` to drop. #}
     {% set tables = [] %}
@@ -23,13 +23,16 @@
             {% do rendered.coarsenings.append([column.name, understudy.treated_value(column, last[-1])]) %}
         {% endif %}
     {% endfor %}
-    select
-        {{ understudy.text_literal(name) }} as model,
-        {{ understudy.text_literal(target.name) }} as target,
-        {{ understudy.text_literal(tojson(tables)) }} as tables,
-        {{ understudy.text_literal(toyaml(rendered)) }} as rendered,
-        spec,
-        sha256(spec) as spec_fingerprint,
-        {{ understudy.text_literal(understudy.source_relation(name) if has_source else "") }} as source_relation
-    from (select {{ understudy.current_spec(name, has_source) }} as spec)
+    set variable understudy_spec = (
+        select struct_pack(
+            model := {{ understudy.text_literal(name) }},
+            target := {{ understudy.text_literal(target.name) }},
+            tables := {{ understudy.text_literal(tojson(tables)) }},
+            rendered := {{ understudy.text_literal(toyaml(rendered)) }},
+            spec := spec,
+            spec_fingerprint := sha256(spec),
+            source_relation := {{ understudy.text_literal(understudy.source_relation(name) if has_source else "") }}
+        )
+        from (select {{ understudy.current_spec(name, has_source) }} as spec)
+    )
 {% endmacro %}

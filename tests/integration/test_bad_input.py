@@ -32,7 +32,7 @@ CASES = {
     "changed policy": (lambda p: p.write("policy_rules/a.yml", "format: 1\nrules: []"), "the policy changed"),
     "edited seed": (lambda p: p.replace(SEED, ",20,", ",1,"), "edited by hand"),
     "an earlier sync": (
-        lambda p: p.replace("models/understudy/people/people__spec.sql", "'format': 4", "'format': 3"),
+        lambda p: p.replace("models/understudy/people/people__plan.py", "'format': 4", "'format': 3"),
         "an earlier version wrote these",
     ),
     "unmarked": (lambda p: p.replace("models/schema.yml", "understudy: {}", "owner: us"), "no longer marked"),

@@ -47,7 +47,7 @@ def test_a_blocked_build_ends_with_why_and_what_to_do(blocked):
 
 
 def test_the_summary_names_a_failure_upstream_and_an_export_that_was_not_selected(project):
-    assert project.dbt("run --select people__spec").ok().output.endswith("`dbt build --select +people__export`.\n")
+    assert project.dbt("run --select people__plan").ok().output.endswith("`dbt build --select +people__export`.\n")
     project.write("models/stg_people.sql", "select * from 'nowhere.parquet'")
     assert project.dbt("build").refused().output.endswith("Correct what failed in this run: stg_people.\n")
 
@@ -132,10 +132,14 @@ def test_a_very_wide_model_keeps_its_column_order(tmp_path):
     project.write("models/schema.yml", "models: [{name: people, config: {meta: {understudy: {}}}}]")
     project.understudy("init").ok()
     project.understudy("sync").ok()
-    project.dbt("build --select +people__spec").ok()
-    spec = project.read("target/compiled/clinic/models/understudy/people/people__spec.sql")
+    project.write(
+        "macros/show.sql",
+        "{% macro show() %}{{ print(understudy.current_spec('people')) }}{% endmacro %}",
+    )
+    project.dbt("build --select +people understudy_column_policy column_sensitivities").ok()
+    spec = project.dbt("run-operation show --quiet").ok().output
     for _ in range(10):
-        assert [name for name, _ in json.loads(project.sql(f"select spec from ({spec})")[0][0])["columns"]] == names
+        assert [name for name, _ in json.loads(project.sql(f"select {spec}")[0][0])["columns"]] == names
 
 
 def test_a_project_is_cloned_without_these_nodes_and_defers_to_the_mart(project):

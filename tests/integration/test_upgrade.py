@@ -28,6 +28,10 @@ def test_an_upgrade_keeps_the_revocation_and_spends_no_more_privacy(earlier):
     assert status["spent"][""]["epsilon"] == 3
 
 
+def test_a_build_before_the_sync_asks_for_one(earlier):
+    earlier.dbt("build").refused("an earlier version wrote models/understudy/people. Run `understudy sync`.")
+
+
 def test_a_release_whose_entry_names_no_databases_is_still_revoked(earlier):
     earlier.understudy("sync").ok()
     earlier.sql("create table synthetic_people as select 1")

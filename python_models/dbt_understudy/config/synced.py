@@ -20,7 +20,7 @@ class EngineTerms(Record):
 
 
 class Synced(Record):
-    """What `understudy sync` saw, kept in the spec model's `meta` so that a build can tell what changed since."""
+    """What `understudy sync` saw, kept in the plan model's `meta` so that a build can tell what changed since."""
 
     # The format of everything that sync writes, the seed included.
     format: Literal[2, 3, 4] = 4

@@ -12,9 +12,8 @@ from dbt_understudy.dbt.generated import NOTICE, PRIVATE_SCHEMA
 from dbt_understudy.pipeline.prepare import has_repeated_individuals, split_arguments
 from dbt_understudy.storage.layout import mart_name
 
-STEPS = ("spec", "plan", "prepared", "profile", "generator", "candidate", "audit", "mart", "export")
+STEPS = ("plan", "prepared", "profile", "generator", "candidate", "audit", "mart", "export")
 _PYTHON_REFS = {
-    "plan": ["spec"],
     "generator": ["plan", "prepared", "profile"],
     "candidate": ["plan", "prepared", "generator"],
     "audit": ["plan", "prepared", "generator", "candidate"],
@@ -32,11 +31,9 @@ def thin_models(
     model, family = columns[0].model, synced.family
     has_source = capabilities[model].reads_real_rows
     relatives, unread = [name for name in family.members if name != model], {} if has_source else {"has_source": False}
-    sql = {
-        "spec": _synced(synced) + _sql("spec", model, **unread),
-        "mart": _sql("mart", model, **({"relatives": relatives} if relatives else {}), **unread),
-    }
-    python = {"plan": _python("plan", model, _PYTHON_REFS["plan"])}
+    sql = {"mart": _sql("mart", model, **({"relatives": relatives} if relatives else {}), **unread)}
+    config = [*_synced(synced), *_pre_hooks([f"understudy.spec('{model}', {has_source})"])]
+    python = {"plan": _python("plan", model, (), config=config)}
     if columns[0].treatment == "public":
         sql["candidate"] = _sql("public_rows", model)
         python["audit"] = _python("public_audit", model, ["plan", "candidate"])
@@ -76,21 +73,44 @@ def _read_of_relatives(model: str, family: Family, has_source: bool) -> list[str
     return list(dict.fromkeys(found))
 
 
-def _synced(synced: Synced) -> str:
-    """Python's literals are also Jinja's, in which a string stays text whatever it holds."""
-    literal = pformat(synced.model_dump(mode="json"), width=180, sort_dicts=False)
-    return f"{{{{ config(meta={{'synced':\n{literal}\n}}) }}}}\n"
+class _Text(str):
+    """Written with escapes, so that no brace in a user's text can open Jinja."""
+
+    def __repr__(self) -> str:
+        return ascii(str(self)).replace("{", r"\x7b").replace("}", r"\x7d")
+
+
+def _synced(synced: Synced) -> list[str]:
+    def escaped(value: object) -> object:
+        if isinstance(value, dict):
+            return {_Text(key): escaped(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(escaped, value))
+        return _Text(value) if isinstance(value, str) else value
+
+    literal = pformat(escaped(synced.model_dump(mode="json")), width=110, sort_dicts=False)
+    return ["# fmt: off", 'dbt.config(meta={"synced":', *literal.splitlines(), "})", "# fmt: on"]
 
 
 def _gates(model: str, family: Family, capabilities: Mapping[str, Capabilities]) -> list[str]:
     """The last gate leaves its word for the export, which runs only if all before it passed too."""
-    members, lines = family.members or (model,), []
+    members, calls = family.members or (model,), []
     for name in reversed(members):
         others, has_source = [other for other in members if other != name], capabilities[name].reads_real_rows
-        gate = f"understudy.gate('{name}', ref('{mart_name(name)}'), {others}, {has_source})"
-        lines.append(rf'        "\x7b\x7b {gate} \x7d\x7d",')
+        calls.append(f"understudy.gate('{name}', ref('{mart_name(name)}'), {others}, {has_source})")
+    return _pre_hooks(calls)
+
+
+def _pre_hooks(calls: Sequence[str]) -> list[str]:
     why = "# dbt allows no double braces in this file, so each hook's are written as escapes."
-    return [why, "dbt.config(", "    pre_hook=[", *lines, "    ]", ")"]
+    return [
+        why,
+        "dbt.config(",
+        "    pre_hook=[",
+        *(rf'        "\x7b\x7b {call} \x7d\x7d",' for call in calls),
+        "    ]",
+        ")",
+    ]
 
 
 def _sql(macro: str, model: str, **arguments: object) -> str:
@@ -116,6 +136,7 @@ def _python(
     ]
     if relatives:
         lines += ["relatives = {}", *(f'relatives["{name}"] = dbt.ref("{name}")' for name in relatives)]
-    lines.append(f"return nodes.{function}(session, {', '.join([*refs, 'relatives'] if relatives else refs)})")
+    arguments = [*refs, "relatives"] if relatives else refs or ["nodes.spec(session)"]
+    lines.append(f"return nodes.{function}(session, {', '.join(arguments)})")
     body = "".join(f"    {line}\n" for line in lines)
     return f"# {NOTICE}\nfrom dbt_understudy import nodes\n\n\ndef model(dbt, session):\n{body}"

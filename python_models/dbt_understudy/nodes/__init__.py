@@ -3,6 +3,6 @@
 from dbt_understudy.nodes.auditing import audit, public_audit
 from dbt_understudy.nodes.exporting import export, withdrawals
 from dbt_understudy.nodes.generating import candidate, generator
-from dbt_understudy.nodes.planning import plan, salt
+from dbt_understudy.nodes.planning import plan, salt, spec
 
-__all__ = ["audit", "candidate", "export", "generator", "plan", "public_audit", "salt", "withdrawals"]
+__all__ = ["audit", "candidate", "export", "generator", "plan", "public_audit", "salt", "spec", "withdrawals"]

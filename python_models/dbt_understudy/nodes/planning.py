@@ -83,6 +83,11 @@ class Plan(TablePlan):
         }
 
 
+def spec(session: Session) -> Relation:
+    """The row that the plan's pre-hook has left in the session."""
+    return session.sql("select unnest(getvariable('understudy_spec'))")
+
+
 @node
 def plan(session: Session, spec: Relation) -> Relation:
     layout, row = project(), only_row(spec)

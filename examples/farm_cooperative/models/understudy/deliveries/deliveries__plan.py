@@ -5,5 +5,34 @@ from dbt_understudy import nodes
 def model(dbt, session):
     dbt.config(materialized="table", schema="understudy_private", tags=["understudy"])
     dbt.config(contract={"enforced": False}, docs={"show": False})
-    spec = dbt.ref("deliveries__spec")
-    return nodes.plan(session, spec)
+    # fmt: off
+    dbt.config(meta={"synced":
+    {'format': 4,
+     'settings': 'ff7e4e1c279f09c55591ebb0369790efb3803e680b4cd5e7d7ca66ad9836d3c2',
+     'policy': '1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d',
+     'seed': '5db5ff8b89d0a8a852e132a5ca0b19cf4593d225a461d188ac8943b56befc725',
+     'family': {'members': ['farmers', 'plots', 'deliveries'],
+                'references': [{'child': 'plots',
+                                'columns': ['farmer_id'],
+                                'parent': 'farmers',
+                                'parent_columns': ['farmer_id'],
+                                'kind': 'owner',
+                                'is_required': True},
+                               {'child': 'deliveries',
+                                'columns': ['plot_id'],
+                                'parent': 'plots',
+                                'parent_columns': ['plot_id'],
+                                'kind': 'owner',
+                                'is_required': True}]},
+     'people': {'block': None, 'groups': []},
+     'terms': {},
+     'treatments': {}}
+    })
+    # fmt: on
+    # dbt allows no double braces in this file, so each hook's are written as escapes.
+    dbt.config(
+        pre_hook=[
+            "\x7b\x7b understudy.spec('deliveries', True) \x7d\x7d",
+        ]
+    )
+    return nodes.plan(session, nodes.spec(session))

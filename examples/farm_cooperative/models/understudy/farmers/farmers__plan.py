@@ -5,5 +5,37 @@ from dbt_understudy import nodes
 def model(dbt, session):
     dbt.config(materialized="table", schema="understudy_private", tags=["understudy"])
     dbt.config(contract={"enforced": False}, docs={"show": False})
-    spec = dbt.ref("farmers__spec")
-    return nodes.plan(session, spec)
+    # fmt: off
+    dbt.config(meta={"synced":
+    {'format': 4,
+     'settings': '325eb37d771d9fc9ebffc8c1e59c168555c52981d8b66c1560443e7bd0afd794',
+     'policy': '1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d',
+     'seed': '5ad47b8c238ff27a44f029b419002c8dfcac432de74f85a12a2ec8da7846e9f3',
+     'family': {'members': ['farmers', 'plots', 'deliveries'],
+                'references': [{'child': 'plots',
+                                'columns': ['farmer_id'],
+                                'parent': 'farmers',
+                                'parent_columns': ['farmer_id'],
+                                'kind': 'owner',
+                                'is_required': True},
+                               {'child': 'deliveries',
+                                'columns': ['plot_id'],
+                                'parent': 'plots',
+                                'parent_columns': ['plot_id'],
+                                'kind': 'owner',
+                                'is_required': True}]},
+     'people': {'block': None,
+                'groups': [{'key': ['phone'], 'is_block': False, 'is_settled': True},
+                           {'key': ['full_name'], 'is_block': False, 'is_settled': True}]},
+     'terms': {},
+     'treatments': {'gps_lat': [{'name': 'grid', 'argument': 0.1}],
+                    'gps_lon': [{'name': 'grid', 'argument': 0.1}]}}
+    })
+    # fmt: on
+    # dbt allows no double braces in this file, so each hook's are written as escapes.
+    dbt.config(
+        pre_hook=[
+            "\x7b\x7b understudy.spec('farmers', True) \x7d\x7d",
+        ]
+    )
+    return nodes.plan(session, nodes.spec(session))

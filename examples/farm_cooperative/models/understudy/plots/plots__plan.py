@@ -5,5 +5,34 @@ from dbt_understudy import nodes
 def model(dbt, session):
     dbt.config(materialized="table", schema="understudy_private", tags=["understudy"])
     dbt.config(contract={"enforced": False}, docs={"show": False})
-    spec = dbt.ref("plots__spec")
-    return nodes.plan(session, spec)
+    # fmt: off
+    dbt.config(meta={"synced":
+    {'format': 4,
+     'settings': '92e8855a7fd0fa18a0dcfcc5cff07f958837f3005f99955383aea1dd7f73861f',
+     'policy': '1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d',
+     'seed': 'd72c587d0aea4b5e0ca3a86875694f1ac31ee9185e2f3ad171be00d6f062b870',
+     'family': {'members': ['farmers', 'plots', 'deliveries'],
+                'references': [{'child': 'plots',
+                                'columns': ['farmer_id'],
+                                'parent': 'farmers',
+                                'parent_columns': ['farmer_id'],
+                                'kind': 'owner',
+                                'is_required': True},
+                               {'child': 'deliveries',
+                                'columns': ['plot_id'],
+                                'parent': 'plots',
+                                'parent_columns': ['plot_id'],
+                                'kind': 'owner',
+                                'is_required': True}]},
+     'people': {'block': None, 'groups': []},
+     'terms': {},
+     'treatments': {}}
+    })
+    # fmt: on
+    # dbt allows no double braces in this file, so each hook's are written as escapes.
+    dbt.config(
+        pre_hook=[
+            "\x7b\x7b understudy.spec('plots', True) \x7d\x7d",
+        ]
+    )
+    return nodes.plan(session, nodes.spec(session))
