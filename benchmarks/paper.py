@@ -28,6 +28,7 @@ from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
+from dbt_understudy.policy.ruling import Judge
 from dbt_understudy.tabular.sql import as_typed, scratch
 
 SEEDS = 5
@@ -70,9 +71,9 @@ def main() -> None:
     real = pd.concat([train, holdout])
     table = scratch().from_arrow(as_relation(real, "farm").to_arrow_table())
     config = ModelConfig(model="farm", place="farm", settings=parse_settings({"target": target}, "farm"))
-    ruled = decide(config, table, Declared(), read_pack(find_policy("eu_agri_code"))).columns
+    ruled = decide(config, table, Declared(), Judge(read_pack(find_policy("eu_agri_code")))).columns
     policies: dict[str, list[ColumnPolicy]] = {
-        "None": decide(config, table, Declared(), (), uncovered="low").columns,
+        "None": decide(config, table, Declared(), Judge((), uncovered="low")).columns,
         "`eu_agri_code`": ruled,
         f"The same, `max_t` {TIGHT_T}": [c.model_copy(update={"max_t": c.max_t and TIGHT_T}) for c in ruled],
     }

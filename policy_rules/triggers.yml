@@ -36,7 +36,7 @@ predicates:
   ]
   obligation: [
     "{be}(required|obliged|obligated|bound|expected) (by [\\w ]{1,30}? )?(not )?to", "{be}(responsible|liable)",
-    "ha(s|ve) to", "needs? to", "(is|are) (not |never )?to be", "(agrees?|undertakes?|promises?|commits?)( not| never)? (to|that)",
+    "ha(s|ve) to", "needs? to", "is (essential|vital|mandatory|necessary) (for [\\w ]{1,60}? )?(to|that)", "(is|are) (not |never )?to be", "(agrees?|undertakes?|promises?|commits?)( not| never)? (to|that)",
     "acknowledges?( and agrees?)? that", "represents? and warrants?", "guarantees", "(is|are|remains?) (\\w+ly )?(confidential|secret|private)(?=[.;,]| and)",
   ]
 
@@ -64,16 +64,55 @@ possible: [
 # Verbs, as stems. Restricting one of these makes data `high`.
 disclosing: [
   disclos, shar, publish, releas, reveal, divulg, transfer, transmit, sell, sold, "(re)?sale", distribut, disseminat, pass, hand, give, provid,
-  export, leav, send, sent, communicat, expos, suppl, show, post, circulat, "ma[kd]e .*(public|available|known)", access, "seen?\\b",
+  export, leav, send, sent, communicat, expos, suppl, show, post, circulat, "ma[kd]e .*(public|available|known)", access, "seen?\\b", "tell", told, discuss,
+  report, advertis, furnish, quot, print, upload, email, forward, leak, displa,
 ]
 using: [appear, contain, "includ", mention, receiv, process, "us(e|ing)", collect, stor, retain, "ke(ep|pt)", hold, held, analys, analyz, combin, "record(ed)?\\b"]
 # An obligation with one of these restricts disclosure as a prohibition does.
-secrecy: [confiden, secret, "privat", "withh[eo]ld", "(stay|remain|kept|keep .*) (within|inside|internal)", redact, anonymi, suppress]
+secrecy: [confiden, secret, "privat", "withh[eo]ld", "(stay|remain|kept|keep .*) (within|inside|internal|in.house|with)", "in (strict\\w* )?confidence", redact, anonymi, suppress, "(as|be) (highly |strictly )?(restricted|sensitive)"]
+# Anywhere in a sentence, these show that it is about sharing, about secrecy, about asking first, or about a value's form.
+sharing: [disclos, "shar(e|es|ed|ing)\\b", publish, publication, releas, reveal, divulg, export, "made? public", "give\\w* out", outside, external, third part, "synthetic"]
+confiding: [disclos, shar, "publi[cs]", releas, reveal, divulg, confiden, secret, "privat", sell, sold, sale, "giv", "transfer", "process", leave, "us(e|ed)\\b", "export", "provid", "pass", "tell", "includ", "appear"]
+# A ban for one purpose or period is not what protects the data.
+for_a_purpose: ["for (\\w+ ){0,4}purposes?", "for longer", "for marketing", "in order to"]
+approval: [consent, approv, "permission", "authori[sz]ation", "sign(ed)?[- ]off", clearance]
+presenting: [publish, releas, shar, disclos, report, show, "giv", express, present, provid, replac, convert, retain, "ke(ep|pt)", suppl, group, aggregat, record, only, limit, "stat(e|ed)\\b", appear, export, combin, "us(e|ed)\\b", "includ"]
+# A sentence with one of these and no modal may still restrict.
+restricting: [
+  "never\\b", "(?<!or )not\\b", "no\\b", "only\\b", confidential, secret, prohibit, forbid, "ban(ned|s)?\\b", "restricted\\b", "off[- ]limits", "out of bounds", embargo,
+  "stays? (with|in)", "requires?\\b", "needs?\\b", "(disciplinary|criminal) (offence|offense|matter)", misconduct, "nobody", "no-one",
+]
 # Only a permission to make data public makes it `low`.
-publishing: ["publish", publication, "(is|are|be) (public|open)"]
+publishing: ["publish", advertis, "post(ed)?\\b", publication, "(is|are|be) (public|open)"]
 # These make any other disclosure public, and the next keep even publishing from being so.
-openly: ["publicly", "openly", "freely", "open data", "public$", "public (information|knowledge)", "(any|every)(one|body)", "the (general )?public\\b", "without restriction"]
-inwardly: ["internal", "(to|with|among|inside|for) (?!(the )?(general )?public\\b|(any|every)(one|body))", "within", intranet]
+openly: ["publicly", "openly", "freely", "open data", "public$", "public (information|knowledge)", "(any|every)(one|body)", "the (general )?public\\b", "any person\\b", "without restriction"]
+in_house: [internal, staff, intranet, members, private, secure, restricted, partner, supplier, customer]
+inwardly: ["(to|with|among|inside|for) (?!(any members? of )?(the )?(general )?public\\b|any person\\b|(any|every)(one|body))", within]
+# What follows one of these is not the data itself.
+summaries: [
+  "averages?\\b", "(?:mean|median)s? ", aggregat, anonymi, "de-?identif", pseudonymi, "findings", "statistics", "summar(?:y|ies)", "derived", "trends?\\b",
+  "(?:totals|counts|numbers|percentages|distributions?|breakdowns?|analys[ie]s) (?:of|by)", "(?:reports|results|charts|figures) (?:on|about|based)",
+]
+# Where a publication may go, and the other words that it may have, and still be outright.
+venues: [
+  "(on|in|via|through|as|to|under) ([\\w'\u2019-]+ ){0,5}?(web ?site|portal|public register|open data\\w*|annual reports?|licen[cs]e|internet|catalog(ue)?|press|platform|social media)\\b",
+  "without (any |further |prior )?(restriction|limit\\w*|charge|approval|consent|review|conditions?)s?", "for (each|every) \\w+", "at (any time|(row|record|individual) level)",
+  "for any purpose",
+]
+harmless: [
+  be, is, are, made, make, published, publish, released, release, shared, share, disclosed, posted, publicly, public, freely, openly, open, available, data, as, it,
+  they, to, with, the, general, anyone, anybody, everyone, online, in, full, and, or, also, information, knowledge, by, outright, unchanged, unaltered,
+  any, member, members, of, person, inspection, externally, used, reused, them, now, always, still, both, all, nevertheless, however, recorded, held, form, original, their, its, stand, stands,
+]
+
+# What a class's name, a heading or a table's cell says about the data under it. The first level that fits is taken.
+classes:
+  high: [
+    "(strictly |highly |very |top |company |most )?(confidential|restricted|secret|sensitive|private|protected|critical|prohibited|forbidden|closed|regulated)",
+    "(very )?high", red, orange, "official[ -]sensitive", "special category",
+  ]
+  medium: ["internal( use)?( only)?", "(staff|members?|employees?|partners?) only", medium, moderate, limited, controlled, amber, yellow, official, safeguarded, shared, shareable]
+  low: ["public(ly available)?", open, low, green, unrestricted, unclassified, "non-?(sensitive|confidential)", publishable, "not (sensitive|confidential|restricted)"]
 
 # Duties that software cannot enforce, by what the sentence speaks of.
 duties:

@@ -1,9 +1,10 @@
-# Regulation (EU) 2024/1689, summarised in our own words. It regulates AI systems, not sharing, and sets no levels:
+# Regulation (EU) 2024/1689 as amended by Regulation (EU) 2026/1744, summarised in our own words. The amendment moved
+# Article 10(5) to Article 4a(1). The Act regulates AI systems, not sharing, and sets no levels:
 # this pack protects the kinds of data that it singles out. Use it beside `gdpr`, which Article 2(7) leaves in force.
 format: 1
 rules:
-  - id: ai-act-10-5-d
-    location: Article 10(5)(d)
+  - id: ai-act-4a-1-d
+    location: Article 4a(1)(d)
     type: prohibition
     summary: Special categories of data that are held to correct bias must not reach other parties.
     categories: [health, biometric, ethnicity, belief, sex_life]
@@ -39,7 +40,11 @@ rules:
     location: Article 10(2)
     summary: Record where training data came from, why it was collected and how it was prepared.
     duty: transparency
-  - id: ai-act-10-5-e
-    location: Article 10(5)(e)
+  - id: ai-act-4a-1-e
+    location: Article 4a(1)(e)
     summary: Delete special categories of data once the bias is corrected, or their retention period ends.
     duty: retention
+  - id: ai-act-4a-1-a
+    location: Article 4a(1)(a)
+    summary: Use special categories of data to correct bias only where other data, synthetic data included, would not do.
+    duty: purpose

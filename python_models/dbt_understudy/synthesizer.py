@@ -36,6 +36,7 @@ from dbt_understudy.pipeline.sample import sampling_job
 from dbt_understudy.pipeline.sampling_job import Job, stream
 from dbt_understudy.pipeline.spark import unaudited_frame
 from dbt_understudy.policy.decide import Declared, decide
+from dbt_understudy.policy.ruling import Judge
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.tabular.sql import Relation, as_typed, column_types, scratch
 
@@ -173,7 +174,7 @@ class Synthesizer:
             refuse(size_problems(_PLACE, len(rows), len(types)) + width_problems(self._settings, _PLACE, len(types)))
         config = self._config(types)
         keys = {key[0] for key in unique_sets(config.declarations, list(types)) if len(key) == 1}
-        decision = decide(config, types if rows is None else rows, Declared(keys), rules=(), uncovered="low")
+        decision = decide(config, types if rows is None else rows, Declared(keys), Judge((), uncovered="low"))
         columns, people = decision.with_groups()
         refuse(unit_problems(config, decision.repeated, {}))
         treated = (column.column for column in columns if column.treated)

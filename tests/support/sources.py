@@ -19,6 +19,7 @@ from dbt_understudy.pipeline.prepare import profile, read_profile
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
+from dbt_understudy.policy.ruling import Judge
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.tabular.sql import as_text, as_typed, connect
 from dbt_understudy.tabular.text_columns import beside, codes_of
@@ -45,7 +46,7 @@ def decision(table, *, keys=(), settings=None, overrides=None, rules=None, linea
         columns=rows.columns,
     )
     rules = read_pack(find_policy("gdpr")) if rules is None else rules
-    return decide(config, rows, Declared(keys, lineage), rules)
+    return decide(config, rows, Declared(keys, lineage), Judge(rules))
 
 
 def decided(table, **policy):

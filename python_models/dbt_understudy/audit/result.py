@@ -61,7 +61,8 @@ class AuditResult(Record):
     policy: str
     documents: list[str]
     rules: dict[str, Row]
-    duties: list[Row]
+    # What became of each clause, for this model.
+    account: tuple[Row, ...] = ()
     rows: int
     rows_fingerprint: str
     findings: list[dict[str, Any]]

@@ -103,6 +103,39 @@ def sync(check: bool, project_dir: Path, profiles_dir: Path | None, target: str 
 
 
 @main.command()
+@click.argument("more_ids", nargs=-1, metavar="")
+@click.option("--accept", "rule_ids", multiple=True, metavar="RULE_ID...", help="Accept these readings.")
+@click.option("--accept-all", "accepts_all", is_flag=True, help="Accept every reading that is listed.")
+@click.option("--by", default="", metavar="NAME", help="Who accepts them. The report shows it.")
+@project_dir
+@profiles_dir
+@dbt_target
+@click.option("--vars", "variables", default="{}", help="As for dbt.")
+def review(
+    more_ids: tuple[str, ...], rule_ids: tuple[str, ...], accepts_all: bool, by: str, project_dir: Path, **dbt: Any
+) -> None:
+    """List what documents would loosen or could not apply, and accept it."""
+    from dbt_understudy.cli.review import review as reviewed
+    from dbt_understudy.dbt.runner import DbtOptions
+
+    if more_ids and not rule_ids:
+        raise click.UsageError("Put --accept before the ids.")
+    if rule_ids and accepts_all:
+        raise click.UsageError("Give --accept or --accept-all, not both.")
+    if (rule_ids or accepts_all) and not by.strip():
+        raise click.UsageError("Say who accepts, with --by NAME.")
+    options = DbtOptions(dbt["profiles_dir"], dbt["target"], dbt["variables"])
+    reviewed(
+        project_dir,
+        options,
+        click.echo,
+        chosen=[*rule_ids, *more_ids],
+        accepts_all=accepts_all,
+        by=" ".join(by.split()),
+    )
+
+
+@main.command()
 @click.argument("policy", metavar="FILE")
 def rules(policy: str) -> None:
     """Print the rules of a policy document or a pack, as CSV."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from dbt_understudy.audit.last_audit import LastAudit, read_last_audit
+from dbt_understudy.cli.wrapping import labelled
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.settings import Ceilings, find_column
 from dbt_understudy.dbt.folders import Folders
@@ -78,23 +79,23 @@ def _verdict(last: LastAudit | None, columns: Sequence[ColumnPolicy], policy: st
 def _column(column: ColumnPolicy, rule: Row | None, last: LastAudit | None, verdict: str) -> Iterator[str]:
     yield f"{column.model}.{column.column}"
     if rule:
-        yield _field("Clause", f"{rule['document']}, {rule['location']} ({rule['type']}, rule {rule['rule_id']})")
-        yield _field("", f'"{rule["sentence"]}"')
+        yield labelled("Clause", f"{rule['document']}, {rule['location']} ({rule['type']}, rule {rule['rule_id']})")
+        yield labelled("", f'"{rule["sentence"]}"')
     else:
-        yield _field("Clause", "No rule covers this column, so it is high unless its meta says otherwise.")
-    yield _field("Category", f"{column.category}, with the role {column.role}")
-    yield _field("Basis", column.basis)
-    yield _field("Level", column.sensitivity)
-    yield _field("Treatment", _treatment(column))
+        yield labelled("Clause", "No rule covers this column, so it is high unless its meta says otherwise.")
+    yield labelled("Category", f"{column.category}, with the role {column.role}")
+    yield labelled("Basis", column.basis)
+    yield labelled("Level", column.sensitivity)
+    yield labelled("Treatment", _treatment(column))
     if column.treatment == "synthesise":
         limits = column.model_dump(include={"min_individuals", *Ceilings.model_fields})
-        yield _field(
+        yield labelled(
             "Thresholds", ", ".join(f"{name} {value:g}" for name, value in limits.items() if value is not None)
         )
-    yield _field("Last audit", verdict)
+    yield labelled("Last audit", verdict)
     for finding in last.findings if last else ():
         if finding["column"] == column.column:
-            yield _field("", f"{finding['status']}, {finding['check']}: {finding['message']}")
+            yield labelled("", f"{finding['status']}, {finding['check']}: {finding['message']}")
 
 
 def _treatment(column: ColumnPolicy) -> str:
@@ -135,12 +136,6 @@ def _duties(duties: Sequence[Row]) -> Iterator[str]:
     for kind in dict.fromkeys(duty["duty"] for duty in duties):
         alike = [duty for duty in duties if duty["duty"] == kind]
         for duty in alike[:MAX_DUTIES_OF_A_KIND]:
-            yield _field(kind, f"{textwrap.shorten(duty['sentence'], 200)} ({duty['document']}, {duty['location']})")
+            yield labelled(kind, f"{textwrap.shorten(duty['sentence'], 200)} ({duty['document']}, {duty['location']})")
         if len(alike) > MAX_DUTIES_OF_A_KIND:
-            yield _field("", f"and {len(alike) - MAX_DUTIES_OF_A_KIND} more in {DUTIES_SEED}.csv")
-
-
-def _field(label: str, text: str) -> str:
-    return textwrap.fill(
-        text, 118, initial_indent=f"  {label:<12} ", subsequent_indent=" " * 15, break_on_hyphens=False
-    )
+            yield labelled("", f"and {len(alike) - MAX_DUTIES_OF_A_KIND} more in {DUTIES_SEED}.csv")

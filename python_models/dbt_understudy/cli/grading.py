@@ -26,6 +26,7 @@ from dbt_understudy.pipeline.plan import TablePlan, plan_table
 from dbt_understudy.pipeline.prepare import PreparedTable, split, stored
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.rules import Rule
+from dbt_understudy.policy.ruling import Judge
 from dbt_understudy.policy.seed import parse_row, read_seed
 from dbt_understudy.tabular.sql import Relation, as_typed, column_types, connect, row_hash, scalar
 
@@ -101,7 +102,7 @@ def verdict(findings: Sequence[Finding]) -> str:
 
 def _policy(rows: duckdb.DuckDBPyRelation, config: ModelConfig, options: Options) -> tuple[list[ColumnPolicy], People]:
     if not options.sensitivities:
-        return decide(config, rows, Declared(), options.rules, "high" if options.rules else "low").with_groups()
+        return decide(config, rows, Declared(), Judge(options.rules, "high" if options.rules else "low")).with_groups()
     columns = _from_seed(options.sensitivities, options.model, column_types(rows))
     # The seed does not list the groups, so they are found again, around its individual and what it declares.
     individual = config.settings.individual or next((c.column for c in columns if c.is_individual), None)
@@ -109,7 +110,7 @@ def _policy(rows: duckdb.DuckDBPyRelation, config: ModelConfig, options: Options
     settings = config.settings.model_copy(update={"individual": individual})
     config = config.model_copy(update={"settings": settings, "columns": declared})
     columns = [column.model_copy(update={"is_individual": column.column == individual}) for column in columns]
-    return columns, decide(config, rows, Declared(), ()).with_groups()[1]
+    return columns, decide(config, rows, Declared(), Judge(())).with_groups()[1]
 
 
 def _from_seed(path: Path, model: str | None, types: dict[str, str]) -> list[ColumnPolicy]:

@@ -26,7 +26,9 @@ class ModelConfig(Record):
     def digest(self) -> str:
         """Covers the settings that shape the seed, and so need a sync when they change."""
         by_column = {name: column.model_dump() for name, column in self.columns.items()}
-        shaping = self.settings.model_dump(include={"individual", "checks", "public", "reason", "engine"})
+        shaping = self.settings.model_dump(
+            include={"individual", "checks", "public", "reason", "engine", "min_individuals"}
+        )
         return digest(
             [
                 shaping,

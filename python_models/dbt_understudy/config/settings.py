@@ -1,6 +1,7 @@
 """The settings that users write under `meta.understudy`."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import Field, ValidationError
@@ -15,12 +16,13 @@ META_KEY = "understudy"
 
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Epsilon = Annotated[float, Field(ge=0.05, le=100, strict=True)]
+MinIndividuals = Annotated[int, Field(ge=2, le=10_000, strict=True)]
 Device = Literal["auto", "cpu", "cuda"]
 R = TypeVar("R", bound=Record)
 
 
 class Ceilings(Record):
-    """The thresholds that a pack's rule or a column's `meta` may set."""
+    """The upper limits that a rule or a column's `meta` may set."""
 
     max_ks: Share | None = None
     max_attack_excess: Share | None = None
@@ -28,7 +30,11 @@ class Ceilings(Record):
     max_t: Share | None = None
 
 
-class ColumnSettings(Ceilings):
+class Thresholds(Ceilings):
+    min_individuals: MinIndividuals | None = None
+
+
+class ColumnSettings(Thresholds):
     sensitivity: Level | None = None
     role: Role | None = None
     # What the rows that share a value are, where they are not one individual's.
@@ -44,7 +50,18 @@ class ColumnSettings(Ceilings):
     reason: str = ""
 
 
-class ModelSettings(Record):
+class Assessment(Record):
+    """What an impact assessment asks, and only people know. The report shows each, or that it is missing."""
+
+    controller: str = ""
+    recipients: str | tuple[str, ...] = ""
+    lawful_basis: str = ""
+    expires: date | None = None
+    reviewed_by: str = ""
+    remaining_risk: str = ""
+
+
+class ModelSettings(Assessment):
     """The settings of every engine. Each engine's subclass adds its name, its capabilities and its further settings."""
 
     capabilities: ClassVar[Capabilities]
@@ -58,6 +75,8 @@ class ModelSettings(Record):
     rebalance: str | Annotated[dict[str, Share], Field(max_length=100)] | None = None
     target: str | None = None
     min_utility: Share | None = None
+    # For every column. It can only raise theirs.
+    min_individuals: MinIndividuals | None = None
     purpose: str = ""
     keep_days: Annotated[float, Field(ge=0, le=3_660, strict=True)] = 0
     # None exports from every target.

@@ -12,11 +12,16 @@ from dbt_understudy.records import Record
 
 
 class EngineTerms(Record):
-    """What a pack's rule may demand of the engine."""
+    """What a rule may demand of the engine."""
 
     engine: str | None = None
     max_epsilon: Epsilon | None = None
     epsilon_budget: Annotated[float, Field(gt=0)] | None = None
+
+    @property
+    def words(self) -> str:
+        cap = f", epsilon at most {self.max_epsilon:g}" if self.max_epsilon else ""
+        return f"{f'the {self.engine} engine' if self.engine else 'differential privacy'}{cap}"
 
 
 class Synced(Record):

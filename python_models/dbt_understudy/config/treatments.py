@@ -61,7 +61,7 @@ class Step(Record):
     @property
     def words(self) -> str:
         """Never lists a hierarchy's labels, some of which may be rare."""
-        shown = f"{self.argument:g}" if self.name == "band" and isinstance(self.argument, float) else self.argument
+        shown = f"{self.argument:.15g}" if self.name == "band" and isinstance(self.argument, float) else self.argument
         return _TREATMENTS[self.name][1].format(shown)
 
 

@@ -26,7 +26,7 @@ from dbt_understudy.pipeline.plan import TablePlan
 from dbt_understudy.pipeline.preview import preview_structure
 from dbt_understudy.policy.decide import Decision, Declared, decide, engine_terms
 from dbt_understudy.policy.rules import Rule
-from dbt_understudy.policy.ruling import Lineage
+from dbt_understudy.policy.ruling import Judge, Lineage
 from dbt_understudy.progress import Log
 from dbt_understudy.structure.keys.families import Families
 from dbt_understudy.structure.keys.references import Table, read_references
@@ -108,6 +108,8 @@ def decide_all(
     rules: list[Rule] | None,
     echo: Log,
     problems: Problems,
+    *,
+    is_for_review: bool = False,
 ) -> list[Decided]:
     """Goes as far as it can with each model, and adds to `problems`. `rules` is None where the policy has one."""
     tables, contents, decided, references = {}, {}, {}, list[Reference]()
@@ -121,15 +123,20 @@ def decide_all(
     for model in models:
         if model.name in tables and rules is not None:
             with _reading(folders, model.name, place_of(model.node), problems):
-                decided[model.name] = _decide(model, tables, contents[model.name], references, tracer, rules, echo)
+                judge = Judge(rules, as_if_accepted=is_for_review)
+                decided[model.name] = _decide(model, tables, contents[model.name], references, tracer, judge, echo)
+    if is_for_review:
+        return list(decided.values())
     tables = {name: tables[name] for name in decided}
     references = [reference for reference in references if {reference.child, reference.parent} <= set(decided)]
     with _reading(folders, "sync", "The related models", problems):
-        families = Families(tables, {name: one.columns for name, one in decided.items()}, references, warehouse, echo)
-        decided = {name: one.within(families) for name, one in decided.items()}
-        for name, one in decided.items():
-            with _reading(folders, name, one.config.place, problems):
-                decided[name] = one.with_structure(contents[name], is_wanted=not problems)
+        families = Families(
+            tables, {name: member.columns for name, member in decided.items()}, references, warehouse, echo
+        )
+        decided = {name: member.within(families) for name, member in decided.items()}
+        for name, member in decided.items():
+            with _reading(folders, name, member.config.place, problems):
+                decided[name] = member.with_structure(contents[name], is_wanted=not problems)
     return list(decided.values())
 
 
@@ -169,7 +176,7 @@ def _decide(
     contents: Contents,
     references: Sequence[Reference],
     tracer: Tracer,
-    rules: list[Rule],
+    judge: Judge,
     echo: Log,
 ) -> Decided:
     config, names = tables[model.name].config, tables[model.name].names
@@ -183,12 +190,12 @@ def _decide(
         lineage={name: traced.get(name.lower()) or Lineage(name, description=described[name]) for name in names},
         references={r.columns: tables[r.parent].config.settings.public for r in references if r.child == model.name},
     )
-    decision = decide(config, contents, declared, rules, log=lambda text: echo(f"{model.name}: {text}"))
+    decision = decide(config, contents, declared, judge, log=lambda text: echo(f"{model.name}: {text}"))
     columns, treatments = decision.columns, decision.treatments
     if not model.is_read:
         # No real value is there to treat.
         columns, treatments = [column.model_copy(update={"treated": ""}) for column in columns], {}
-    return Decided(config, decision, columns, treatments, described, engine_terms(columns, rules))
+    return Decided(config, decision, columns, treatments, described, engine_terms(columns, judge.rules))
 
 
 def _require_metadata(config: ModelConfig, columns: Sequence[ColumnPolicy], constraints: Sequence[Constraint]) -> None:

@@ -62,6 +62,7 @@ class Tracer:
                 settings=settings.get(name, ColumnSettings()),
                 parents=tuple(parents.values()),
                 is_copy=bool(found) and all(is_copy for *_, is_copy in found),
+                table=node.name,
             )
         return traced
 

@@ -12,7 +12,7 @@ import duckdb
 from dbt_understudy.dbt.install import add_to_project, ignore
 from dbt_understudy.dbt.mart_tests import key_text
 from dbt_understudy.dbt.runner import DbtOptions
-from dbt_understudy.dbt.sync import sync_project
+from dbt_understudy.dbt.sync import Stopped, sync_project
 from dbt_understudy.dbt.yaml_text import as_jinja_text, dump_yaml
 from dbt_understudy.errors import UnderstudyError, did_you_mean, refuse
 from dbt_understudy.ingest.tables import read_tables
@@ -79,7 +79,12 @@ def make_project(
             cap_memory(connection, max(map(len, tables.values())), max(len(table.columns) for table in tables.values()))
             for proposal in propose(tables).values():
                 _describe(draft, proposal, reasons.get(proposal.name))
-        sync_project(draft, DbtOptions(profiles_dir=draft, target="local"), echo)
+        stopped = None
+        try:
+            sync_project(draft, DbtOptions(profiles_dir=draft, target="local"), echo)
+        except Stopped as error:
+            # A review needs the project, so it is kept.
+            stopped = error
 
         # These remember the temporary folder's path.
         for folder in ("target", "logs"):
@@ -94,6 +99,8 @@ def make_project(
             if (draft / name).exists():
                 shutil.move(draft / name, directory / name)
         _repoint_views(directory.resolve(), draft)
+    if stopped:
+        raise UnderstudyError(f"{directory} is made, but is not synced yet.\n{stopped}")
 
 
 def _repoint_views(root: Path, draft: Path) -> None:

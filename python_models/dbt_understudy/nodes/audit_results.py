@@ -1,18 +1,24 @@
 """Gathers the result of an audit, for the private report and for the release."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from dbt_understudy.audit.result import AuditResult, PlotData
+from dbt_understudy.audit.result import AuditResult, PlotData, Row
 from dbt_understudy.config.privacy import Privacy
 from dbt_understudy.engines.registry import ENGINES
 from dbt_understudy.nodes.planning import Plan
 from dbt_understudy.nodes.runtime import project
 from dbt_understudy.policy.files import policy_files
 from dbt_understudy.policy.rules import RULE_FIELDS
-from dbt_understudy.policy.seed import DUTIES_SEED, DUTY_FIELDS, RULES_SEED, read_seed_file
+from dbt_understudy.policy.seed import (
+    ACCOUNT_FIELDS,
+    ACCOUNT_SEED,
+    RULES_SEED,
+    read_seed_file,
+)
 from dbt_understudy.records import Record
 from dbt_understudy.release.ledger import Cost, Keys
 
@@ -40,7 +46,7 @@ def make_result(
         engine_description=ENGINES[plan.settings.engine].description,
         documents=[path.name for path in policy_files(project())],
         rules={rule["rule_id"]: rule for rule in rules if rule["rule_id"] in cited},
-        duties=read_seed_file(seeds / f"{DUTIES_SEED}.csv", DUTY_FIELDS),
+        account=_account(read_seed_file(seeds / f"{ACCOUNT_SEED}.csv", ACCOUNT_FIELDS), plan.model),
         rows=rows,
         rows_fingerprint=fingerprint,
         findings=findings,
@@ -52,3 +58,17 @@ def make_result(
         privacy=details.privacy,
         block=plan.people.block.key if plan.people.block else (),
     )
+
+
+def _account(seed: Sequence[Row], model: str) -> tuple[Row, ...]:
+    """One row for each clause. One that reaches only other models is, for this one, about other data."""
+    found: dict[str, Row] = {}
+    for row in seed:
+        if row["model"] in (model, ""):
+            found[row["rule_id"]] = row
+        elif row["outcome"] != "proposed":
+            found.setdefault(
+                row["rule_id"],
+                row | {"outcome": "other data", "model": "", "columns": "", "effect": "", "accepted_by": ""},
+            )
+    return tuple(found.values())

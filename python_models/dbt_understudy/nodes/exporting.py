@@ -1,6 +1,7 @@
 """The nodes that change `release/`: a model's export, and the withdrawal of unmarked models."""
 
-from collections.abc import Mapping
+import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -21,8 +22,9 @@ from dbt_understudy.release.database import DATABASE
 from dbt_understudy.release.ledger import Ledger
 from dbt_understudy.release.parquet import DATA
 from dbt_understudy.release.publish import Writer, publishing
-from dbt_understudy.release.receipt import release_id
+from dbt_understudy.release.receipt import RELATED, release_id
 from dbt_understudy.release.withdraw import withdraw_unmarked
+from dbt_understudy.report.page import render_related
 from dbt_understudy.storage.layout import mart_name
 from dbt_understudy.tabular.sql import Relation
 
@@ -97,10 +99,26 @@ def _publish(family: Mapping[str, Cleared]) -> None:
                 record(name, cost=member.details.cost)
         changes = {name: _change(member) for name, member in family.items()}
         if writers := {name: writer for name, (writer, _) in changes.items() if writer}:
-            publish(writers)
+            publish(_with_related_page(writers, family) if len(family) > 1 else writers)
         for name, (_, is_new) in changes.items():
             record(name, outcome="released" if is_new else "kept", reason=family[name].details.note)
             history.forget_older(project(), name)
+
+
+def _with_related_page(
+    writers: Mapping[str, Callable[[Path], None]], family: Mapping[str, Cleared]
+) -> dict[str, Writer]:
+    """Each mart's folder gets the page, so one whose release stands is written again too."""
+    page = render_related({release_id(member.result): member.result for member in family.values()})
+
+    def write(name: str, staged: Path) -> None:
+        if name in writers:
+            writers[name](staged)
+        else:
+            shutil.copytree(project().release / mart_name(name), staged, dirs_exist_ok=True)
+        (staged / RELATED).write_text(page, "utf-8")
+
+    return {name: partial(write, name) for name in family}
 
 
 def _change(cleared: Cleared) -> tuple[Writer, bool]:

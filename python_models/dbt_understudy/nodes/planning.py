@@ -26,6 +26,7 @@ from dbt_understudy.pipeline.configure import parse_model_config
 from dbt_understudy.pipeline.plan import TablePlan, plan_table
 from dbt_understudy.policy.decide import Declared, decide
 from dbt_understudy.policy.files import policy_digest
+from dbt_understudy.policy.ruling import Judge
 from dbt_understudy.policy.seed import parse_row, read_seed, seed_digest
 from dbt_understudy.release.budget_ledger import require_history
 from dbt_understudy.release.homes import homes_of
@@ -222,7 +223,7 @@ def _require_a_unit(config: ModelConfig, source: Relation, columns: list[ColumnP
     repeated = None
     if config.settings.individual is None:
         lookups = {reference.columns: True for reference in synced.family.parents(config.model)}
-        found = decide(config, source, Declared({c.column for c in columns if c.is_key}, references=lookups), ())
+        found = decide(config, source, Declared({c.column for c in columns if c.is_key}, references=lookups), Judge(()))
         # A column that is declared upstream is known only to the sync.
         is_declared = found.repeated and any(c.identifies for c in columns if c.column in found.repeated.key)
         repeated = None if is_declared else found.repeated

@@ -67,7 +67,8 @@ def _unmet(terms: EngineTerms, settings: ModelSettings) -> Iterator[str]:
     if allowed[0] not in ENGINES:
         yield f'names "{allowed[0]}", which is no engine. Correct its pack. {did_you_mean(allowed[0], ENGINES)}'
     elif settings.engine not in allowed:
-        yield f"requires the `{allowed[0]}` engine. Set `engine: {allowed[0]}`."
+        epsilon = f" and `epsilon: {terms.max_epsilon:g}`" if terms.max_epsilon else ""
+        yield f"requires the `{allowed[0]}` engine. Set `engine: {allowed[0]}`{epsilon}."
     elif terms.max_epsilon and isinstance(settings, PrivateSettings) and settings.epsilon > terms.max_epsilon:
         yield f"caps `epsilon` at {terms.max_epsilon:g}. Lower it."
 

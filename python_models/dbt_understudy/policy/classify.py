@@ -1,10 +1,20 @@
 """Gives a column its category, from its values, its name, its description and its type."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dbt_understudy.policy.column_profile import ColumnProfile
-from dbt_understudy.policy.taxonomy import categories, content_words, matching, snake
+from dbt_understudy.policy.taxonomy import (
+    categories,
+    content_words,
+    groups,
+    head_word,
+    is_named_as,
+    matching,
+    snake,
+    unknown_word,
+)
 from dbt_understudy.tabular.sql import kind_of
 
 UNCLASSIFIED = "unclassified"
@@ -12,8 +22,10 @@ UNCLASSIFIED = "unclassified"
 MAX_ANSWERS = 4
 # With no more values than this, "region_id" is a shared label and "child_num" a count: neither is somebody's code.
 MAX_LOOKUP_CODES = 100
+# With no more values than this, it is no code, however few the rows.
+MIN_CODES = 20
 # The share of values that must look like a category. No list of names is complete, and many places are names too.
-MIN_SHARE = 0.3
+MIN_SHARE, MIN_PEOPLE_SHARE = 0.3, 0.1
 MIN_SHARES = {"full_name": 0.5, "first_name": 0.6, "last_name": 0.7}
 
 
@@ -24,28 +36,73 @@ class Classification:
     # Further categories that the name or description touches: crop_income is also about crops.
     also: frozenset[str] = frozenset()
     name_words: frozenset[str] = frozenset()
+    name_head: str = ""
     description_words: frozenset[str] = frozenset()
+    # A word of the name that could make it anything, such as the first of xyz_date.
+    unknown_word: str = ""
 
 
-def classify(column: ColumnProfile, description: str = "") -> Classification:
-    name, described = snake(column.name, unglue=True), snake(description)
-    by_name, by_description = matching("words", name), matching("words", described)
-    category, basis = _best(column, name, described, by_name, by_description)
-    also = frozenset([*by_name, *by_description]) - {category}
+def classify(column: ColumnProfile, description: str = "", table: str = "") -> Classification:
+    name, described, table = snake(column.name, unglue=True), snake(description), snake(table, unglue=True)
+    by_name, by_description = matching("columns", name), matching("words", described)
+    category, basis = _identifier(column, name, described, by_name, table) or _attribute(
+        column, by_name, by_description
+    )
+    by_values = [special for special in groups()["special"] if column.shares.get(special, 0) >= MIN_SHARE]
+    by_table = _special(matching("columns", table)) if _is_about_its_table(category) else []
+    if not _special([category]) and (category == UNCLASSIFIED or categories()[category].role != "identifier"):
+        by_name = [category, *by_name] if category != UNCLASSIFIED else by_name
+        raised = [
+            *((special, "values") for special in by_values),
+            *((special, "its table's name") for special in by_table),
+        ]
+        category, basis = raised[0] if raised else (category, basis)
+    is_incidental = basis in ("name", "type") and not by_description and _may_be_incidental(category)
     return Classification(
-        category, basis, also, content_words(name) | content_words(snake(column.name)), content_words(described)
+        category,
+        basis,
+        also=frozenset([*by_name, *by_description, *by_values]) - {category},
+        name_words=content_words(name),
+        name_head=head_word(name),
+        description_words=content_words(described),
+        unknown_word=unknown_word(name) if is_incidental else "",
     )
 
 
-def _best(
-    column: ColumnProfile, name: str, described: str, by_name: list[str], by_description: list[str]
-) -> tuple[str, str]:
-    shaped = [c for c in categories() if column.shares.get(c, 0) >= MIN_SHARES.get(c, MIN_SHARE)]
+def _special(names: Sequence[str]) -> list[str]:
+    return [name for name in names if name in groups()["special"]]
+
+
+def _is_about_its_table(category: str) -> bool:
+    """In a table of diagnoses, `code`, `start` and `cost` are about a diagnosis, and `city` is not."""
+    return category in (UNCLASSIFIED, "event_date", "spending")
+
+
+def _may_be_incidental(category: str) -> bool:
+    """Whatever a word such as "cassava" means, cassava_yield is a yield."""
+    definition = categories()[category]
+    return (
+        definition.role != "identifier"
+        and "personal" in definition.groups
+        and not {"special", "farm"} & {*definition.groups}
+    )
+
+
+def _identifier(
+    column: ColumnProfile, name: str, described: str, by_name: list[str], table: str
+) -> tuple[str, str] | None:
+    """Its category and what shows it, if it is an identifier or a position."""
+    shaped = [c for c in categories() if column.shares.get(c, 0) >= MIN_SHARES.get(c, MIN_SHARE) and not _special([c])]
+    has_people = column.shares.get("given_and_family", 0) >= MIN_PEOPLE_SHARE
+    is_a_firm = column.shares.get("firm", 0) >= MIN_SHARE and not (has_people or _names_a_person(name))
+    is_a_thing = _names_a_thing(name, table) or is_a_firm
     # Towns and crops often bear people's names, so a name that says which outranks the look of single words.
-    shaped = [c for c in shaped if not (by_name and c in ("first_name", "last_name"))]
+    shaped = [c for c in shaped if not ((by_name or is_a_thing) and c in ("first_name", "last_name"))]
+    shaped = [c for c in shaped if not (is_a_thing and c == "full_name" and not has_people)]
     # show_email is a flag. Its values, if they are emails after all, speak for themselves.
     name = "" if re.match(r"(is|has|show|hide|allow|use|same)_", name) else name
     named = [c for c in matching("names", name) if _could_hold(column, c)]
+    named = [c for c in named if not (c == "full_name" and is_a_thing and name in ("name", "display_name"))]
     if shaped and not (named and shaped[0] in MIN_SHARES):
         return shaped[0], "values"
     if named:
@@ -54,25 +111,41 @@ def _best(
     for category in matching("phrases", opening, at_start=True):
         if categories()[category].role == "identifier" and _could_hold(column, category) and is_varied(column):
             return category, "description"
-    # ward_name is a ward's name, but loan_officer is a person whatever else the name mentions.
-    named_thing = re.search(r"([^_]+)_names?(_|$)|^name_([^_]+)", name)
-    likely = [] if named_thing and matching("words", named_thing[1] or named_thing[3]) else matching("likely", name)
+    likely = [] if is_a_thing else matching("likely", name)
     if likely and column.data_type == "VARCHAR" and is_varied(column):
         return likely[0], "name"
 
-    is_text, varied = column.data_type == "VARCHAR", column.counts.distinct > 20
+    is_text, varied = column.data_type == "VARCHAR", column.counts.distinct > MIN_CODES
     if is_text and varied and column.mean_words >= 4 and column.distinct_share >= 0.2:
         return "free_text", "values"
     if column.data_type == "UUID" or (is_text and varied and column.distinct_share >= 0.5):
         return "record_id", "values"
-    special = [c for c in by_description if "special" in categories()[c].groups]
-    if special and not (by_name and "special" in categories()[by_name[0]].groups):
+    return None
+
+
+def _names_a_thing(name: str, table: str) -> bool:
+    """ward_name is a ward's name and so is `name` in a table of wards, but loan_officer is a person."""
+    named = re.search(r"([^_]+)_names?(_|$)|^name_(?:of_|de_|du_|del_)?([^_]+)", name)
+    owner = named[1] or named[3] if named else table.rpartition("_")[2] if re.fullmatch("(display_)?name", name) else ""
+    owner = table.rpartition("_")[2] if owner == "display" else owner
+    if not owner:
+        return is_named_as("named_thing", name)
+    return not is_named_as("person", owner) and (is_named_as("named_thing", owner) or bool(matching("columns", owner)))
+
+
+def _names_a_person(name: str) -> bool:
+    """Some customers are firms, and the rest are still people."""
+    return any(is_named_as("person", word) for word in name.split("_"))
+
+
+def _attribute(column: ColumnProfile, by_name: list[str], by_description: list[str]) -> tuple[str, str]:
+    if (special := _special(by_description)) and not _special(by_name[:1]):
         return special[0], "description"
     if by_name:
         return by_name[0], "name"
     if by_description:
         return by_description[0], "description"
-    if column.is_serial and varied and column.distinct_share >= 0.99:
+    if column.is_serial and column.counts.distinct > MIN_CODES and column.distinct_share >= 0.99:
         return "record_id", "values"
     if "degrees" in column.shares:
         return "coordinates", "values"
@@ -92,6 +165,7 @@ def _could_hold(column: ColumnProfile, category: str) -> bool:
     if categories()[category].replacement not in ("fake_code", "fake_phone"):
         return column.data_type == "VARCHAR"
     could_be_a_count = kind_of(column.data_type) == "integer" and re.search(r"(no|nr|num|number)$", column.name.lower())
-    if category == "record_id" or could_be_a_count:
+    is_a_lookup = category == "account_number" and column.name.lower().endswith("code")
+    if category == "record_id" or could_be_a_count or is_a_lookup:
         return is_varied(column)
     return column.counts.distinct > MAX_ANSWERS or column.distinct_share >= 0.5

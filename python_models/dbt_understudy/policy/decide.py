@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import duckdb
 
-from dbt_understudy.config.columns import ColumnPolicy, Level, Treatment
+from dbt_understudy.config.columns import ColumnPolicy, Treatment
 from dbt_understudy.config.model_config import ModelConfig
 from dbt_understudy.config.people import Group, People, counted_by
 from dbt_understudy.config.settings import ColumnSettings, find_column
@@ -16,6 +16,7 @@ from dbt_understudy.errors import UnderstudyError, refuse
 from dbt_understudy.policy.classify import Classification
 from dbt_understudy.policy.clues import clue_of
 from dbt_understudy.policy.column_profile import ColumnProfile, gather, unread_profiles
+from dbt_understudy.policy.governing import is_in_force
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage, Ruling
 from dbt_understudy.policy.taxonomy import categories
@@ -46,6 +47,12 @@ class Decision:
     finder: PeopleFinder | None
     # Under differential privacy, what the values show may stop a release and may not shape it.
     is_blind: bool
+    # By rule: the columns that it bears on, and those that it would loosen once accepted.
+    governed: dict[str, list[str]]
+    proposed: dict[str, list[str]]
+    # The rules whose treatments some column has.
+    treating: frozenset[str]
+    found: dict[str, Classification]
 
     @property
     def repeated(self) -> Group | None:
@@ -75,8 +82,7 @@ def decide(
     config: ModelConfig,
     table: duckdb.DuckDBPyRelation | Mapping[str, str],
     declared: Declared,
-    rules: Sequence[Rule],
-    uncovered: Level = "high",
+    judge: Judge,
     log: Log = lambda _: None,
 ) -> Decision:
     """`table` is the rows or, where none may be read, each column's type."""
@@ -85,7 +91,7 @@ def decide(
     seen = [] if rows is None else gather(rows, len(rows), log)
     is_blind = rows is None or not config.settings.capabilities.learns_from_values
     profiles = _blind_profiles(config, types) if is_blind else seen
-    rulings = _Rulings(Judge(rules, uncovered), config, declared)
+    rulings = _Rulings(judge, config, declared)
     rulings.settle(profiles, rulings.by_name)
 
     finder = None
@@ -110,7 +116,7 @@ def decide(
                 "role": ruling.role,
                 "category": ruling.found.category,
                 "sensitivity": ruling.level,
-                "rule_id": ruling.rule.clause.rule_id if ruling.rule else "",
+                "rule_id": ruling.rule.id if ruling.rule else "",
                 "basis": _basis(ruling),
                 "override": "; ".join(ruling.overrides),
                 "identifies": ruling.identifies,
@@ -120,13 +126,23 @@ def decide(
                 "is_individual": column.name == individual,
                 "treated": ", ".join(step.words for step in ruling.steps),
                 **ruling.thresholds,
+                "min_individuals": max(ruling.thresholds["min_individuals"], config.settings.min_individuals or 0),
                 "max_t": ruling.thresholds.get("max_t") if ruling.role == "sensitive" else None,
             }
         )
         for column, ruling in zip(profiles, rulings.settled.values(), strict=True)
     ]
     treatments = {name: ruling.steps for name, ruling in rulings.settled.items() if ruling.steps}
-    return Decision(columns, treatments, {column.name: column.counts for column in seen}, finder, is_blind)
+    governed, proposed = dict[str, list[str]](), dict[str, list[str]]()
+    for name, ruling in rulings.settled.items():
+        for rule_id in ruling.governed_by | ({ruling.rule.id} if ruling.rule else set()):
+            governed.setdefault(rule_id, []).append(name)
+        for rule_id in ruling.proposed_by:
+            proposed.setdefault(rule_id, []).append(name)
+    counts = {column.name: column.counts for column in seen}
+    treating = frozenset().union(*(ruling.treated_by for ruling in rulings.settled.values()))
+    kinds = {name: ruling.found for name, ruling in rulings.settled.items()}
+    return Decision(columns, treatments, counts, finder, is_blind, governed, proposed, treating, kinds)
 
 
 class _Rulings:
@@ -171,6 +187,7 @@ class _Rulings:
         return replace(
             (self._declared.lineage or {}).get(column.name, Lineage(column.name)),
             place=f"{self._config.place}.{column.name}",
+            table=self._config.model,
             settings=self._config.columns.get(column.name, ColumnSettings()),
         )
 
@@ -206,22 +223,26 @@ def _blind_profiles(config: ModelConfig, types: Mapping[str, str]) -> list[Colum
 
 
 def engine_terms(columns: Sequence[ColumnPolicy], rules: Sequence[Rule]) -> dict[str, EngineTerms]:
-    """A rule with no categories is about every model."""
+    """A document's rule is about every model, and so is a pack's that has no categories."""
     present = {column.category for column in columns}
     return {
-        rule.clause.rule_id: rule.engine_terms
+        rule.id: rule.engine_terms
         for rule in rules
-        if rule.engine_terms and (not rule.categories or rule.categories & present)
+        if rule.engine_terms and is_in_force(rule, accepts_all=False)
+        if not (rule.is_from_pack and rule.scope.categories) or rule.scope.categories & present
     }
 
 
 def _basis(ruling: Ruling) -> str:
     basis = [f"category from {ruling.found.basis}"] if ruling.found.basis else []
     inherited = [f"inherited from {ruling.inherited_from}"] if ruling.inherited_from else []
-    return (
-        "; ".join([*basis, *([] if ruling.rule else ["no rule covers it"]), *inherited, *ruling.overrides])
-        or "the rule names it"
-    )
+    if ruling.proposed_by:
+        basis.append("a lower level awaits review")
+    elif ruling.found.unknown_word and not ruling.rule:
+        basis.append(f'no rule lowers it, since the word "{ruling.found.unknown_word}" is unknown')
+    elif not ruling.rule:
+        basis.append("no rule covers it")
+    return "; ".join([*basis, *inherited, *ruling.overrides]) or "the rule names it"
 
 
 def _treatment(column: ColumnProfile, ruling: Ruling) -> Treatment:

@@ -50,6 +50,6 @@ def policy_files(layout: Layout) -> list[Path]:
 
 def policy_digest(layout: Layout) -> str:
     """Changes whenever the same columns could get another decision."""
-    files = [*sorted(BUILT_IN.glob("*.yml")), *policy_files(layout)]
+    files = [*sorted(BUILT_IN.glob("*.yml")), *policy_files(layout), *filter(Path.exists, [layout.review])]
     # Git may check a file out with either line ending.
     return digest([hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() for path in files])

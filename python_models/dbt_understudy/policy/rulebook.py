@@ -9,11 +9,13 @@ from pydantic import TypeAdapter, ValidationError
 from dbt_understudy.errors import Problems, UnderstudyError, refuse
 from dbt_understudy.extras import require_extra
 from dbt_understudy.policy.effects import to_rule
-from dbt_understudy.policy.files import built_in
+from dbt_understudy.policy.files import BUILT_IN, policy_files
 from dbt_understudy.policy.packs import read_pack
+from dbt_understudy.policy.review import Review
 from dbt_understudy.policy.rules import Clause, Rule
 from dbt_understudy.storage.digests import digest, file_digest, folder_digest
 from dbt_understudy.storage.files import write_whole
+from dbt_understudy.storage.layout import Layout
 
 _CLAUSES = TypeAdapter(list[Clause])
 
@@ -44,12 +46,17 @@ def load_rules(files: Sequence[Path], cache: Path) -> list[Rule]:
 
 def _meaning(rule: Rule) -> str:
     """Two copies of one policy share their ids, and that is no conflict."""
-    return "" if rule.clause.trigger else repr((rule.clause, rule.sensitivity, sorted(rule.categories)))
+    return repr((rule.clause, rule.sensitivity, rule.scope.words)) if rule.is_from_pack else ""
 
 
 def _clauses(path: Path, cache: Path) -> list[Clause]:
     key = digest(
-        [file_digest(path), path.suffix.lower(), folder_digest(Path(__file__).parent), built_in("triggers.yml")]
+        [
+            file_digest(path),
+            path.suffix.lower(),
+            folder_digest(Path(__file__).parent),
+            [file_digest(words) for words in sorted(BUILT_IN.glob("*.yml"))],
+        ]
     )
     stored = cache / f"{key}.json"
     # A damaged file is made again.
@@ -62,3 +69,8 @@ def _clauses(path: Path, cache: Path) -> list[Clause]:
     clauses = extract(read_document(path))
     write_whole(stored, _CLAUSES.dump_json(clauses))
     return clauses
+
+
+def project_rules(layout: Layout) -> list[Rule]:
+    """With the acceptances that still hold."""
+    return Review.read(layout).applied_to(load_rules(policy_files(layout), layout.policy_cache))

@@ -1,21 +1,22 @@
 """What the rules say about one column, given what it is and where it came from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from dbt_understudy.config.columns import LEVELS, Identifies, Level, Role
-from dbt_understudy.config.settings import Ceilings, ColumnSettings
+from dbt_understudy.config.settings import Ceilings, ColumnSettings, Thresholds
 from dbt_understudy.config.treatments import Step
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification, classify, is_varied
 from dbt_understudy.policy.column_profile import ColumnProfile
 from dbt_understudy.policy.files import built_in
-from dbt_understudy.policy.rules import Rule, Term
+from dbt_understudy.policy.governing import govern, is_in_force
+from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.taxonomy import categories
-from dbt_understudy.policy.treating import demanded_steps, fitted_steps
+from dbt_understudy.policy.treating import demands, fitted_steps
 from dbt_understudy.tabular.values import Counts
 
-MAX_SPECIFIC_CATEGORIES = 5
 # Varied enough to bear out a plainly identifying name, and not so varied as to suggest more.
 _PLAIN = Counts(rows=10_000, present=10_000, distinct=50)
 
@@ -32,6 +33,7 @@ class Lineage:
     parents: tuple["Lineage", ...] = ()
     # Whether it is one parent's value unchanged, and not an expression.
     is_copy: bool = False
+    table: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,20 @@ class Ruling:
     identifies: Identifies | None = None
     # Whether `meta` says, with a reason, that it is no identifier.
     is_cleared: bool = False
+    # The ids of the rules in force that bear on it, here or upstream, and of those that would loosen it once accepted.
+    governed_by: frozenset[str] = frozenset()
+    proposed_by: frozenset[str] = frozenset()
+    treated_by: frozenset[str] = frozenset()
+    # The `min_individuals` that rules ask for, whatever the level.
+    demanded_individuals: int = 0
 
 
 class Judge:
-    def __init__(self, rules: Sequence[Rule], uncovered: Level) -> None:
-        self._rules = [rule for rule in rules if rule.sensitivity]
-        self._uncovered = uncovered
+    def __init__(self, rules: Sequence[Rule], uncovered: Level = "high", *, as_if_accepted: bool = False) -> None:
+        self.rules = rules
+        self._rules = [rule for rule in rules if rule.scope or rule.min_individuals]
+        self._treating = [rule for rule in rules if rule.handling and is_in_force(rule, accepts_all=as_if_accepted)]
+        self._uncovered, self._as_if_accepted = uncovered, as_if_accepted
         self._by_name: dict[int, Ruling] = {}
 
     def rule_on(self, column: ColumnProfile, lineage: Lineage, must_identify: Classification | None = None) -> Ruling:
@@ -77,9 +87,10 @@ class Judge:
         return _overridden(replace(ruling, found=found.found, role="identifier", identifies=named.identifies), lineage)
 
     def _inherited(self, column: ColumnProfile, lineage: Lineage) -> Ruling:
-        direct = self._by_rules(classify(column, lineage.description))
+        direct = self._by_rules(classify(column, lineage.description, lineage.table))
         parents = [self._from_parent(parent, column, lineage.is_copy, direct) for parent in lineage.parents]
-        demanded = demanded_steps(self._rules, direct.found, column)
+        asked = demands(self._treating, direct.found, column)
+        demanded = [step for _, step in asked]
         if lineage.is_copy and parents:
             # A copy was judged under its parent's name too, and an override there holds here.
             inherited = [step for parent in parents for step in parent.steps]
@@ -88,7 +99,16 @@ class Judge:
         ruling = _combined(direct, parents, lineage.is_copy) if parents else direct
         copied = parents[0] if lineage.is_copy and len(parents) == 1 else direct
         steps = fitted_steps(demanded, ruling.found, column)
-        return replace(ruling, steps=steps, identifies=copied.identifies, is_cleared=copied.is_cleared)
+        treated_by = frozenset(rule.id for rule, _ in asked).union(*(parent.treated_by for parent in parents))
+        return replace(
+            ruling,
+            steps=steps,
+            treated_by=treated_by,
+            identifies=copied.identifies,
+            is_cleared=copied.is_cleared,
+            governed_by=direct.governed_by.union(treated_by, *(parent.governed_by for parent in parents)),
+            proposed_by=direct.proposed_by.union(*(parent.proposed_by for parent in parents)),
+        )
 
     def _from_parent(self, parent: Lineage, column: ColumnProfile, is_copy: bool, direct: Ruling) -> Ruling:
         if is_copy:
@@ -108,37 +128,18 @@ class Judge:
         return ruling
 
     def _by_rules(self, found: Classification) -> Ruling:
-        governing = self._rules_for(found)
-        strictest = max(governing, key=lambda rule: _weight(rule, found.category), default=None)
-        level = strictest.sensitivity if strictest and strictest.sensitivity else self._uncovered
-        role = categories()[found.category].role if found.category != UNCLASSIFIED else "insensitive"
-        is_settled = bool(strictest) or found.category != UNCLASSIFIED
-        return Ruling(found, role, level, strictest, _thresholds(level, governing), is_settled=is_settled)
-
-    def _rules_for(self, found: Classification) -> list[Rule]:
-        direct, indirect = [], []
-        for rule in self._rules:
-            if found.category in rule.categories or any(_fits(term, found, rule) for term in rule.terms):
-                direct.append(rule)
-            elif found.also & rule.categories:
-                indirect.append(rule)
-        # A rule about crops must not bring an uncovered crop_income down from the default.
-        return direct + [rule for rule in indirect if direct or rule.sensitivity == "high"]
-
-
-def _fits(term: Term, found: Classification, rule: Rule) -> bool:
-    """A word anywhere in a description can protect a column. To free one, the description must say no more."""
-    if rule.sensitivity == "high":
-        return term.words <= found.name_words | found.description_words
-    is_named = term.words <= found.name_words or term.words == found.description_words
-    return is_named and found.category in (term.categories or {UNCLASSIFIED})
-
-
-def _weight(rule: Rule, category: str) -> tuple[int, bool, bool, int]:
-    """The strictest rule is cited. Among equals, it is the one most plainly about this data."""
-    is_specific = len(rule.categories) <= MAX_SPECIFIC_CATEGORIES
-    level = LEVELS.index(rule.sensitivity or "low")
-    return level, category in rule.categories, is_specific, -len(rule.clause.data)
+        verdict = govern(self._rules, found, self._uncovered, as_if_accepted=self._as_if_accepted)
+        return Ruling(
+            found,
+            categories()[found.category].role if found.category != UNCLASSIFIED else "insensitive",
+            verdict.level,
+            verdict.cited,
+            _thresholds(verdict.level, verdict.rules),
+            is_settled=verdict.is_covered or found.category != UNCLASSIFIED,
+            governed_by=frozenset(rule.id for rule in verdict.rules),
+            proposed_by=frozenset(rule.id for rule in verdict.proposed),
+            demanded_individuals=max((rule.min_individuals or 0 for rule in verdict.rules), default=0),
+        )
 
 
 def _combined(direct: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Ruling:
@@ -153,11 +154,8 @@ def _combined(direct: Ruling, parents: Sequence[Ruling], is_copy: bool) -> Rulin
     if direct.role == "identifier":
         return direct
     chosen = strictest if _strictness(strictest) > _strictness(direct) or not direct.is_settled else direct
-    thresholds = dict(chosen.thresholds)
-    for parent in (parent for parent in parents if parent.is_settled):
-        tighter = (name for name in Ceilings.model_fields if parent.thresholds.get(name, 1) < thresholds.get(name, 1))
-        thresholds |= {name: parent.thresholds[name] for name in tighter}
-    return replace(chosen, thresholds=thresholds)
+    settled = (parent.thresholds for parent in parents if parent.is_settled)
+    return replace(chosen, thresholds=_tightest(chosen.thresholds, *settled))
 
 
 def _could_identify(column: ColumnProfile) -> bool:
@@ -175,15 +173,18 @@ def _strictness(ruling: Ruling) -> tuple[bool, int, bool]:
 
 def _thresholds(level: Level, governing: Sequence[Rule]) -> dict[str, float]:
     """The level's thresholds. Any rule that governs the column can tighten them."""
-    thresholds: dict[str, float] = dict(built_in("levels.yml")[level])
-    for rule in governing:
-        for name, value in _ceilings(rule).items():
-            thresholds[name] = min(value, thresholds.get(name, 1))
-    return thresholds
+    return _tightest(built_in("levels.yml")[level], *map(_stated, governing))
 
 
-def _ceilings(holder: Ceilings) -> dict[str, float]:
-    return {name: value for name in Ceilings.model_fields if (value := getattr(holder, name)) is not None}
+def _stated(holder: Thresholds) -> dict[str, float]:
+    return {name: value for name in Thresholds.model_fields if (value := getattr(holder, name)) is not None}
+
+
+def _tightest(*choices: Mapping[str, float]) -> dict[str, float]:
+    tightest: dict[str, float] = {}
+    for name, value in chain.from_iterable(choice.items() for choice in choices):
+        tightest[name] = (min if name in Ceilings.model_fields else max)(value, tightest.get(name, value))
+    return tightest
 
 
 def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
@@ -196,13 +197,14 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
         # What a rule or an ancestor tightened stays tightened, whatever the level.
         usual = _thresholds(ruling.level, ())
         tightened = {name: value for name, value in thresholds.items() if value != usual.get(name)}
-        thresholds = _thresholds(level, ())
-        thresholds |= {name: min(value, thresholds.get(name, 1)) for name, value in tightened.items()}
+        thresholds = _tightest(_thresholds(level, ()), tightened, {"min_individuals": ruling.demanded_individuals})
 
     is_protected = ruling.role in ("identifier", "sensitive")
     loosened = ["role"] if is_protected and settings.role not in (None, ruling.role, "identifier") else []
     loosened += ["sensitivity"] if LEVELS.index(level) < LEVELS.index(ruling.level) else []
-    loosened += [name for name, value in _ceilings(settings).items() if value > thresholds.get(name, 1)]
+    loosened += [
+        name for name, value in _stated(settings).items() if value != _tightest(thresholds, _stated(settings))[name]
+    ]
     loosened += ["identifies"] if settings.identifies else []
     steps = ruling.steps
     if settings.treat:
@@ -216,14 +218,13 @@ def _overridden(ruling: Ruling, lineage: Lineage) -> Ruling:
     note = f"meta sets {', '.join(changed)}" + (f": {' '.join(settings.reason.split())}" if settings.reason else "")
     role = settings.role or ruling.role
     is_cleared = role != "identifier" and (ruling.is_cleared or bool(settings.role and settings.reason.strip()))
-    return Ruling(
-        ruling.found,
-        role,
-        level,
-        ruling.rule,
-        thresholds | _ceilings(settings),
-        (*ruling.overrides, note),
-        ruling.inherited_from,
+    return replace(
+        ruling,
+        role=role,
+        level=level,
+        thresholds=thresholds | _stated(settings),
+        overrides=(*ruling.overrides, note),
+        is_settled=True,
         steps=steps,
         identifies=settings.identifies or ruling.identifies,
         is_cleared=is_cleared,

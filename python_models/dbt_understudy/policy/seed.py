@@ -12,7 +12,9 @@ from dbt_understudy.storage.digests import digest
 SEED_NAME = "column_sensitivities"
 RULES_SEED = "understudy_rules"
 DUTIES_SEED = "understudy_duties"
+ACCOUNT_SEED = "understudy_clauses"
 FIELDS = tuple(ColumnPolicy.model_fields)
+ACCOUNT_FIELDS = ("rule_id", "document", "location", "outcome", "model", "columns", "effect", "accepted_by", "sentence")
 DUTY_FIELDS = ("duty", "rule_id", "document", "location", "sentence")
 
 # A spreadsheet would run these cells as formulas, or dbt would load them as NULL. A leading ' keeps them text.

@@ -23,18 +23,53 @@ _LOCALES = (
     "pt_BR",
     "sw",
 )
-_NAME = r"(?:(?:Mr|Mrs|Ms|Dr)\.? )?[^\W\d_][\w'\u2019.-]*(?:,? [^\W\d_][\w'\u2019.-]*){0,3}"
+_NAME = r"(?:(?:Mr|Mrs|Ms|Dr)\.? )?[^\W\d_](?:[^\W\d_]|['\u2019.-])*(?:,? [^\W\d_](?:[^\W\d_]|['\u2019.-])*){0,3}"
+# A name with one of these is a firm's.
+_FIRM = frozenset(
+    [
+        "ltd",
+        "limited",
+        "llc",
+        "llp",
+        "inc",
+        "plc",
+        "corp",
+        "corporation",
+        "co",
+        "company",
+        "group",
+        "holdings",
+        "gmbh",
+        "ag",
+        "sarl",
+        "srl",
+        "bv",
+        "and",
+        "sons",
+        "brothers",
+        "partners",
+    ]
+)
+# One label, such as "Labour" among costs, can be chance.
+MIN_LABELS = 2
 
 
 def text_shares(sample: Sequence[str]) -> dict[str, float]:
     """The share of the values that look like each category."""
     shares = {name: _share([bool(pattern.fullmatch(v)) for v in sample]) for name, pattern in _patterns().items()}
     shares["account_number"] = max(shares["account_number"], card_share(sample))
+    for name, pattern in _labels().items():
+        hits = [bool(pattern.search(value)) for value in sample]
+        shares[name] = max(shares.get(name, 0), _share(hits) if sum(hits) >= MIN_LABELS else 0)
+    shares["health"] = max(shares["health"], _undotted_icd_share(sample))
     given, family = _known_names()
     parts = [re.findall(r"\w+", value.lower()) for value in sample if re.fullmatch(_NAME, value)]
+    parts = [words for words in parts if not _FIRM & {*words}]
+    shares["firm"] = _share([bool(_FIRM & {*re.findall(r"\w+", value.lower())} - {"and"}) for value in sample])
     # A few labels, such as Rose, Violet and Amber, can all be names by chance.
     if len(sample) >= 8:
         shares["full_name"] = sum(len(p) > 1 and bool(given & {*p[:2]}) for p in parts) / len(sample)
+        shares["given_and_family"] = sum(len(p) > 1 and p[0] in given and p[-1] in family for p in parts) / len(sample)
         shares["first_name"] = sum(len(p) == 1 and p[0] in given for p in parts) / len(sample)
         shares["last_name"] = sum(len(p) == 1 and p[0] in family for p in parts) / len(sample)
     return shares
@@ -81,3 +116,23 @@ def _known_names() -> tuple[frozenset[str], frozenset[str]]:
         for kind in ("first_names", "last_names")
     )
     return given, family
+
+
+@cache
+def _labels() -> dict[str, re.Pattern[str]]:
+    return {
+        name: re.compile("|".join([rf"\b(?:{'|'.join(category.labels)})\b", *category.stems]), re.IGNORECASE)
+        for name, category in categories().items()
+        if category.labels
+    }
+
+
+def _undotted_icd_share(sample: Sequence[str]) -> float:
+    """Seats and shelves run through the alphabet from A. Diagnoses are scattered over its chapters."""
+    codes = [value for value in sample if re.fullmatch(r"[A-TV-Z][0-9]{2}[0-9]{0,2}", value)]
+    chapters = {code[0] for code in codes}
+    return (
+        len(codes) / len(sample)
+        if len(chapters) >= 3 and len(chapters & set("EFIJKMNRZ")) >= 0.6 * len(chapters)
+        else 0
+    )

@@ -1,35 +1,51 @@
 """The treatments that rules demand of a column. One that cannot be applied to it withholds it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from dbt_understudy.config.treatments import Step
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification
 from dbt_understudy.policy.column_profile import ColumnProfile
-from dbt_understudy.policy.rules import Rule
-from dbt_understudy.policy.taxonomy import is_named_as, snake
+from dbt_understudy.policy.rules import Handling, Rule
+from dbt_understudy.policy.scope import Reach
+from dbt_understudy.policy.taxonomy import core, groups, is_named_as, snake
 from dbt_understudy.tabular.sql import is_instant
 
 WITHHOLD = Step(name="suppress", argument=True)
 _FOR_DATES = ("date_part", "max_age")
 
 
-def demanded_steps(rules: Sequence[Rule], found: Classification, column: ColumnProfile) -> list[Step]:
+def demands(rules: Sequence[Rule], found: Classification, column: ColumnProfile) -> list[tuple[Rule, Step]]:
     """Any column that holds dates is treated as dates, whatever they are the dates of. So it is with ZIP codes."""
     is_dated = column.holds_dates or is_named_as("date", snake(column.name, unglue=True))
     is_zip = column.shares.get("zip", 0) > 0.9 and found.category in (UNCLASSIFIED, "record_id", "locality")
     is_dated |= column.spells == "years" and found.category == UNCLASSIFIED
-    touched, words = {found.category, *found.also}, set(found.name_words)
     if is_dated:
-        touched.add("event_date")
+        found = replace(found, also=found.also | {"event_date"})
     if is_zip:
-        touched.add("locality")
-        words.add("postcode")
+        found = replace(found, also=found.also | {"locality"}, name_words=found.name_words | {"postcode"})
     return [
-        step
+        (rule, step)
         for rule in rules
-        if touched & rule.categories and (not rule.named or rule.named & words)
-        for step in rule.steps
+        for handling in rule.handling
+        if _is_meant(handling, found)
+        for step in handling.steps
+        if rule.is_from_pack or _fitted(step, found, column)
     ]
+
+
+def _is_meant(handling: Handling, found: Classification) -> bool:
+    """A treatment of salaries is not one of every income. "HIV status" does take in hiv_test_result."""
+    if handling.named and not handling.named & found.name_words:
+        return False
+    is_special = found.category in groups()["special"]
+    is_akin = is_special and any(
+        term.categories and core(term.words) <= found.name_words for term in handling.scope.terms
+    )
+    # Coarsening one kind of postcode or coordinate, and not another, would be a strange thing to mean.
+    heads = {term.head for term in handling.scope.terms if found.category in term.categories} - {"date", "year"}
+    is_akin |= WITHHOLD not in handling.steps and found.name_head in heads
+    return handling.scope.protects(found) >= Reach.CATEGORY or is_akin
 
 
 def fitted_steps(steps: Iterable[Step], found: Classification, column: ColumnProfile) -> tuple[Step, ...]:

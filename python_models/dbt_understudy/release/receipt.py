@@ -14,6 +14,7 @@ from dbt_understudy.audit.registry import CHECKS
 from dbt_understudy.audit.result import AuditResult
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.privacy import Privacy
+from dbt_understudy.config.settings import Assessment
 from dbt_understudy.records import Record
 from dbt_understudy.release.parquet import DATA
 from dbt_understudy.release.signing import sign, signing_key
@@ -21,6 +22,8 @@ from dbt_understudy.storage.digests import digest, file_digest
 from dbt_understudy.storage.layout import mart_name
 
 RECEIPT, CONTRACT, REPORT = "receipt.json", "datacontract.yaml", "report.html"
+# It describes other marts too, so no one receipt binds it.
+RELATED = "related.html"
 BOUND_FILES = (DATA, CONTRACT, REPORT)
 _PACKAGES = ("dbt-understudy", "dbt-core", "dbt-duckdb", "duckdb", "torch", "scikit-learn")
 SCORES = {
@@ -76,7 +79,8 @@ class Receipt(Record):
 def release_id(result: AuditResult) -> str:
     """The same for the same rows under the same terms, whenever and wherever they are built."""
     terms = result.model_dump(mode="json", exclude={"findings", "plot_data", "settings", "engine_description"})
-    return digest([terms, result.settings.purpose, result.settings.target, list(CHECKS)])[:16]
+    assessment = result.settings.model_dump(mode="json", include=set(Assessment.model_fields))
+    return digest([terms, assessment, result.settings.purpose, result.settings.target, list(CHECKS)])[:16]
 
 
 def new_receipt(result: AuditResult, at: datetime, folder: Path) -> Receipt:

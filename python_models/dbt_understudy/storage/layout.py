@@ -22,6 +22,10 @@ class Layout:
         return self.root / "policy_rules"
 
     @property
+    def review(self) -> Path:
+        return self.root / "understudy_review.json"
+
+    @property
     def release(self) -> Path:
         return self.root / "release"
 

@@ -9,22 +9,30 @@ from dataclasses import dataclass, replace
 MAX_BLOCK_CHARACTERS = 100_000
 BULLET = "•"
 MARKER = (
-    r"(?:\((?:\d{1,3}|[a-z]{1,2}|[ivxl]{1,6}|[A-Z])\)|(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)](?=\s|$)"
+    r"(?:\((?:\d{1,3}|[a-z]{1,2}|[ivxl]{1,6}|[A-Z]|[IVX]{2,4})\)|(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)](?=\s|$)"
     r"|\d{1,3}(?:\.\d{1,2})+\.?(?=\s|$)|[•*▪◦·\u2013\u2014-](?=\s|$))"
 )
 SECTION = (
-    r"(?:§ ?\d+(?:\.\d+)*[a-z]?|(?i:article|section|clause|annex|schedule|appendix) (?:\d+(?:\.\d+)*[a-z]?"
+    r"(?:§ ?\d+(?:\.\d+)*[a-z]?|(?i:article|section|clause|annex|schedule|appendix|exhibit) (?:\d+(?:\.\d+)*[a-z]?"
     r"|[IVXLC]+|[A-Z])\b)"
 )
 _ENDS_A_THOUGHT = re.compile(r"([.;:!?\u2014\]]['\")\u201d\u2019]*|[;,] (and|or|and/or))$")
-_TITLED_SECTION = re.compile(rf"{SECTION}([.:]?$|[ .:\u2013\u2014-]+[A-Z\[])")
+_TITLED_SECTION = re.compile(rf"{SECTION}([.:]?$|[ .:\u2013\u2014-]+[A-Z\[]| \((?i:repealed|deleted|revoked))")
+# A US statute numbers its sections bare, as in "1798.140. Definitions".
+STATUTE_SECTION = r"\d{3,5}(?:\.\d+)+(?=\.(?: [A-Z(]|$))"
+Cells = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
 class Block:
     text: str
     page: int | None = None
-    is_heading: bool = False
+    # From 1 for the outermost heading. It is 0 for any other block.
+    heading_level: int = 0
+    # For a table's row: each cell, after its column's header.
+    cells: Cells = ()
+    # Whether it is the text of a cell in the row before it.
+    is_in_row: bool = False
 
 
 def tidy(text: str) -> str:
@@ -33,7 +41,7 @@ def tidy(text: str) -> str:
 
 
 def starts_section(text: str) -> bool:
-    return bool(_TITLED_SECTION.match(text))
+    return bool(_TITLED_SECTION.match(text) or re.match(STATUTE_SECTION, text))
 
 
 def is_wrapped(lines: Iterable[str]) -> bool:
@@ -56,6 +64,7 @@ def reflow(lines: Iterable[Block]) -> list[Block]:
         if (
             blocks
             and wrapped
+            and not (row.cells or row.is_in_row or blocks[-1].is_in_row)
             and len(blocks[-1].text) < MAX_BLOCK_CHARACTERS
             and _continues(blocks[-1].text, last, row.text, gap, width)
         ):
@@ -71,9 +80,14 @@ def reflow(lines: Iterable[Block]) -> list[Block]:
 def _continues(block: str, last: str, line: str, gap: bool, width: int) -> bool:
     finished = bool(_ENDS_A_THOUGHT.search(block[-20:]))
     is_short = len(last) + len(line.split()[0]) < 0.7 * width
+    if re.match(rf"{STATUTE_SECTION}\. [A-Z]\S* [A-Za-z]+ ", line) and not re.search(
+        r"(?i)(sections?|,|and|or|to)$", last
+    ):
+        return False
     if re.match(MARKER, line) or starts_section(line):
         # "paragraph" at the end of one line and "(b) of this section" on the next is a reference, not an item.
-        return not (finished or gap or is_short or line.startswith(BULLET))
+        follows_title = starts_section(block) and len(block) < 200 and bool(re.match(r"\((a|1)\) [A-Z(]", line))
+        return not (finished or gap or is_short or follows_title or line.startswith(BULLET))
     if line[0].islower():
         return not (gap and finished)
     return not gap and not is_short and not (finished and starts_section(block) and len(block) < 200)

@@ -3,12 +3,14 @@
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString
 from markdown_it import MarkdownIt
 
 from dbt_understudy.policy.documents.blocks import BULLET, MARKER, Block, is_wrapped, tidy
+from dbt_understudy.policy.documents.tables import table_blocks
 
 _UNSEEN = {"head", "script", "style", "nav", "template", "noscript", "del", "s"}
 _INLINE = {
@@ -39,8 +41,8 @@ def read_html(content: bytes | str) -> list[Block]:
         page = BeautifulSoup(content, "lxml")
     for block in _walk(page):
         # A list's marker, or a table cell that holds only "(a)", belongs to the text after it.
-        if blocks and re.fullmatch(MARKER, blocks[-1].text):
-            blocks[-1] = Block(f"{blocks[-1].text} {block.text}", is_heading=block.is_heading)
+        if blocks and re.fullmatch(MARKER, blocks[-1].text) and not block.cells:
+            blocks[-1] = replace(block, text=f"{blocks[-1].text} {block.text}")
         else:
             blocks.append(block)
     return blocks
@@ -55,11 +57,15 @@ def read_markdown(text: str) -> list[Block]:
 
 
 def counter(number: int, style: str) -> str:
-    """A list item's number as "1", "a", "A" or "i" would write it."""
-    if style == "i":
+    """A list item's number as "1", "a", "A", "i" or "I" would write it. After "z" come "aa" and "ab"."""
+    if style in ("i", "I"):
         tens, units = divmod(number - 1, 10)
-        return "x" * tens + _ROMAN[units]
-    return chr(ord(style) + (number - 1) % 26) if style in ("a", "A") else str(number)
+        roman = "x" * tens + _ROMAN[units]
+        return roman if style == "i" else roman.upper()
+    if style in ("a", "A"):
+        rounds, letter = divmod(number - 1, 26)
+        return (chr(ord(style) + (rounds - 1) % 26) if rounds else "") + chr(ord(style) + letter)
+    return str(number)
 
 
 def _walk(element: Tag) -> Iterator[Block]:
@@ -67,7 +73,7 @@ def _walk(element: Tag) -> Iterator[Block]:
 
     def flush() -> Iterator[Block]:
         if text := tidy("".join(run)):
-            yield Block(text, is_heading=bool(re.fullmatch(r"h\d", element.name)))
+            yield Block(text, heading_level=int(element.name[1]) if re.fullmatch(r"h\d", element.name) else 0)
         run.clear()
 
     number = int(start) if (start := str(element.get("start", "1"))).isdigit() else 1
@@ -78,6 +84,9 @@ def _walk(element: Tag) -> Iterator[Block]:
             run.append(" ")
         elif child.name in _INLINE and not child.find(["p", "div", "li", "table"]):
             run.append(child.get_text())
+        elif child.name == "table":
+            yield from flush()
+            yield from _table(child)
         elif child.name not in _UNSEEN:
             yield from flush()
             if child.name == "li":
@@ -87,3 +96,11 @@ def _walk(element: Tag) -> Iterator[Block]:
                 number += 1
             yield from _walk(child)
     yield from flush()
+
+
+def _table(table: Tag) -> Iterator[Block]:
+    if table.caption:
+        yield from _walk(table.caption)
+    rows = [row.find_all(["td", "th"], recursive=False) for row in table("tr") if row.find_parent("table") is table]
+    has_header = bool(rows) and all(cell.name == "th" for cell in rows[0])
+    yield from table_blocks([[list(_walk(cell)) for cell in row] for row in rows], has_header=has_header)

@@ -8,7 +8,7 @@ from contextlib import closing
 import pypdfium2
 
 from dbt_understudy.errors import UnderstudyError
-from dbt_understudy.policy.documents.blocks import Block, reflow
+from dbt_understudy.policy.documents.blocks import BULLET, Block, reflow
 from dbt_understudy.policy.documents.ocr import recognise
 
 MAX_PAGES = 1_000
@@ -31,7 +31,7 @@ def read_pdf(content: bytes, name: str) -> list[Block]:
         pages = [page.get_textpage().get_text_range().replace("\ufffe", "") for page in document]
         unreadable = [number for number, text in enumerate(pages) if _needs_ocr(text, document[number])]
         for number, text in zip(unreadable, recognise(document, unreadable, name), strict=True):
-            pages[number] = text
+            pages[number] = _without_furniture(text)
     return reflow(_body_lines(pages))
 
 
@@ -68,3 +68,15 @@ def _body_lines(pages: Sequence[str]) -> list[Block]:
         for place, line in enumerate(lines)
         if not (shape(line) in running and min(place, len(lines) - 1 - place) < _EDGE_LINES) and "....." not in line
     ]
+
+
+def _without_furniture(recognised: str) -> str:
+    """OCR reads a column's page number and footnotes into the sentence that runs past them, and bullets as letters."""
+    body, notes = list[str](), list[str]()
+    for paragraph in re.split(r"\n\s*\n", recognised):
+        if not re.fullmatch(r"\d{1,3}", paragraph.strip()):
+            (notes if re.match(r"\d{1,2} (?=[A-Z][a-z]+ [a-z]|http)", paragraph) else body).append(paragraph)
+    text = re.sub(r"(?m)^(?:m?=»?|[e¢©>+]¢?|m(?= [A-Z]))(?= [A-Za-z])", BULLET, "\n\n".join(body))
+    # A sentence can also run on to the next page, so the notes go after the last one that ends here.
+    end = max(text.rfind(".\n\n") + 1, 0)
+    return "\n\n".join([text[:end], *(f"{note.rstrip('.')}." for note in notes), text[end:]]) if notes else text

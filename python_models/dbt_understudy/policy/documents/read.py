@@ -1,20 +1,20 @@
 """Opens a policy document of any supported kind, and refuses one that cannot be read as English text."""
 
+from dataclasses import replace
 from pathlib import Path
-
-from py3langid import classify
 
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.policy.documents.blocks import Block, reflow
+from dbt_understudy.policy.documents.languages import foreign_language
 from dbt_understudy.policy.documents.markup import read_html, read_markdown
 from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sentence, sentences
 from dbt_understudy.policy.documents.pdf import read_pdf
+from dbt_understudy.policy.documents.tables import with_typed_tables
 from dbt_understudy.policy.documents.word import read_docx
 
 MAX_BYTES = 50_000_000
 MAX_CHARACTERS = 5_000_000
-# Function words that no other language shares. A line or two is too little for a statistical guess.
-_ENGLISH = {"the", "be", "not", "shall", "must", "may", "with", "and", "of", "are", "is", "can", "should"}
+MIN_ENGLISH_SHARE = 0.1
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -27,13 +27,15 @@ def read_document(path: Path) -> list[Sentence]:
         raise UnderstudyError(f"{path.name}: the document is empty. Put the policy's text in it, or remove it.")
     if len(text) > MAX_CHARACTERS:
         raise UnderstudyError(f"{path.name}: the text is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
-    words = text.lower().split()
-    if sum(word in _ENGLISH for word in words) < 0.08 * len(words) and classify(text[:20_000])[0] != "en":
+    found = [replace(sentence, language=foreign_language(sentence.text)) for sentence in sentences(blocks)]
+    said = [sentence for sentence in found if not sentence.is_title]
+    if sum(len(sentence.text) for sentence in said if not sentence.language) < MIN_ENGLISH_SHARE * sum(
+        len(sentence.text) for sentence in said
+    ):
         raise UnderstudyError(
             f"{path.name}: the document is not in English, the only language read. "
             "Supply a translation, or write its rules as a pack."
         )
-    found = sentences(blocks)
     if endless := next((sentence for sentence in found if len(sentence.text) > MAX_SENTENCE_CHARACTERS), None):
         raise UnderstudyError(
             f"{path.name}, {endless.location}: a sentence is over the limit of {MAX_SENTENCE_CHARACTERS:,} characters. "
@@ -46,7 +48,7 @@ def _blocks(content: bytes, path: Path) -> list[Block]:
     ending = path.suffix.lower()
     try:
         if ending in (".txt", ".text", ""):
-            return reflow(map(Block, content.decode("utf-8-sig").splitlines()))
+            return reflow(with_typed_tables(content.decode("utf-8-sig").splitlines()))
         if ending in (".md", ".markdown"):
             return read_markdown(content.decode("utf-8-sig"))
         if ending in (".html", ".htm", ".xhtml"):

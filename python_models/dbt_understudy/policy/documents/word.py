@@ -12,24 +12,34 @@ from docx.text.paragraph import Paragraph
 
 from dbt_understudy.policy.documents.blocks import BULLET, MARKER, Block, tidy
 from dbt_understudy.policy.documents.markup import counter
+from dbt_understudy.policy.documents.tables import table_blocks
 
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "i"}
 _VALUE = qn("w:val")
 
 
 def read_docx(content: bytes) -> list[Block]:
-    return list(_blocks(docx.Document(io.BytesIO(content))))
+    document = docx.Document(io.BytesIO(content))
+    return list(_blocks(document.element.body, document, _Numbering(document)))
 
 
-def _blocks(document: Any) -> Iterator[Block]:
-    numbering = _Numbering(document)
-    # Going by XML reaches paragraphs in tables and content controls, and text in tracked insertions.
-    for element in document.element.body.iter(qn("w:p")):
-        parts = element.iter(qn("w:t"), qn("w:br"), qn("w:tab"))
-        if text := tidy("".join((part.text or "") if part.tag == qn("w:t") else " " for part in parts)):
-            style: Any = Paragraph(element, document).style
-            label = numbering.label(element, style.element)
-            yield Block(f"{label} {text}".lstrip(), is_heading=(style.name or "").startswith(("Heading", "Title")))
+def _blocks(element: Any, document: Any, numbering: "_Numbering") -> Iterator[Block]:
+    """Going by XML reaches paragraphs in content controls, and text in tracked insertions."""
+    for child in element:
+        if child.tag == qn("w:tbl"):
+            rows = (row.xpath("w:tc | w:sdt//w:tc") for row in child.xpath("w:tr | w:sdt/*/w:tr"))
+            yield from table_blocks([[list(_blocks(cell, document, numbering)) for cell in row] for row in rows])
+        elif child.tag != qn("w:p"):
+            yield from _blocks(child, document, numbering)
+        elif text := _text(child):
+            style: Any = Paragraph(child, document).style
+            label, heading = numbering.label(child, style.element), re.match(r"Title|Heading ?(\d?)", style.name or "")
+            yield Block(f"{label} {text}".lstrip(), heading_level=int(heading[1] or 1) if heading else 0)
+
+
+def _text(paragraph: Any) -> str:
+    parts = paragraph.iter(qn("w:t"), qn("w:br"), qn("w:tab"))
+    return tidy("".join((part.text or "") if part.tag == qn("w:t") else " " for part in parts))
 
 
 class _Numbering:

@@ -57,7 +57,7 @@ def is_subordinate(candidate: Candidate, after_promise: bool) -> bool:
         head = head.head
     before = first.doc[max(first.i - 1, 0) : first.i].text.lower()
     is_firm = first.lower_ in ("shall", "must")
-    if before in ("that", "which", "who", "as"):
+    if before in ("that", "which", "who", "as") and first.i > 1:
         return not (is_firm and before == "which")
     if is_firm or head.dep_ == "ROOT":
         return False

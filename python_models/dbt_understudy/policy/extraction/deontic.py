@@ -68,6 +68,8 @@ def _binds(candidate: Candidate, verb: Token | None, start: int) -> bool:
     words = [token for token in doc[verb.i : verb.i + 7] if token.pos_ != "ADV" and token.lower_ not in NOT]
     phrase = " ".join(token.lower_ for token in words)
     has_actor = is_an_actor(doc[start : candidate.span.start].text)
+    if candidate.type == "permission" and any(token.lower_ in ONLY for token in doc[modal.i : verb.i]):
+        return True
     if candidate.type == "obligation":
         # A person can apply a measure; a paragraph only applies.
         declares = word_list("declarative").match(phrase) and not (has_actor and not phrase.startswith("be "))
@@ -81,7 +83,7 @@ def _binds(candidate: Candidate, verb: Token | None, start: int) -> bool:
         )
         return (
             is_passive
-            and modal.lower_ != "could"
+            and (modal.lower_ != "could" or has_actor)
             and not re.match(r"be (affected|caused|expected|needed|found|associated)", phrase)
         )
     if word_list("possible").match(phrase):
@@ -89,7 +91,7 @@ def _binds(candidate: Candidate, verb: Token | None, start: int) -> bool:
             tuple(f"{w} " for w in _NOBODY)
         )
         return verb.lower_ in ("include", "contain", "have", "reveal", "leave") and (has_actor or is_denied)
-    return has_actor or modal.lower_ == "may"
+    return has_actor or modal.lower_ == "may" or any(token.lower_ in NOT for token in doc[modal.i : verb.i])
 
 
 def _typed(candidate: Candidate, verb: Token | None, start: int) -> Trigger:

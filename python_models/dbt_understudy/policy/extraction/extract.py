@@ -1,109 +1,99 @@
 """Turns a document's sentences into clauses, each with an id that depends on its own words alone."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from spacy.tokens import Doc
 
 from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sentence
+from dbt_understudy.policy.extraction.context import in_context
 from dbt_understudy.policy.extraction.deontic import find_triggers
+from dbt_understudy.policy.extraction.labelled_lists import labelled_lists
 from dbt_understudy.policy.extraction.lexicon import could_bind
 from dbt_understudy.policy.extraction.parser import english
-from dbt_understudy.policy.extraction.parts import QUALIFIER, split_clause
+from dbt_understudy.policy.extraction.parts import split_clause
+from dbt_understudy.policy.extraction.readings import Reading, readings
+from dbt_understudy.policy.extraction.statements import restated, unread
 from dbt_understudy.policy.rules import Clause
 from dbt_understudy.storage.digests import digest
 
-# After one of these, a list holds the conditions or exceptions of one rule, not a rule for each item.
-_QUALIFYING_LEAD_IN = r"(?i)\b(if|where|when|unless|except|provided that|conditions?|cases|circumstances)\b[^,]{0,80}$"
-_BINDING = r"(?<!that )(?<!which )(?<!who )\b(shall|must|may|will)\b(?! apply)"
-_FRAME = r"(?i)\bappl(y|ies)\b|^(if|where|when|unless|with|without|subject to)\b"
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A sentence as it is to be understood: with its lead-in before it, or with its list of conditions after it."""
-
-    text: str
-    location: str
+# What a lead-in calls the data that it is about to list.
+_LISTED = r"(?i)[^:]*?\b(?:the following|these|below)\b(?! (?:conditions?|cases|circumstances|purposes|rules|parties|recipients))[^:]*:(.*)"
 
 
 def extract(sentences: Sequence[Sentence]) -> list[Clause]:
-    seen: Counter[str] = Counter()
-    clauses = []
-    for reading, found in clauses_by_reading(sentences):
-        for clause in found:
-            seen[clause.rule_id] += 1
-            repeat = f"-{seen[clause.rule_id]}" if seen[clause.rule_id] > 1 else ""
-            clauses.append(clause.model_copy(update={"rule_id": clause.rule_id + repeat, "location": reading.location}))
-    return clauses
+    by_sentence = {reading.sentence: clauses for reading, clauses in clauses_by_reading(sentences)}
+    lists = labelled_lists(sentences, by_sentence)
+    seen, found = Counter[str](), dict[Sentence, list[Clause]]()
+    for sentence in sentences:
+        clauses = [*by_sentence.get(sentence, ()), *lists.clauses.get(sentence, ())]
+        # A lead-in, or an item that is one of a rule's conditions, is read as part of another sentence.
+        is_left_over = sentence.language or (sentence in by_sentence and sentence not in lists.members)
+        clauses = clauses or (unread(sentence) if is_left_over else [])
+        for number, clause in enumerate(clauses):
+            words = re.findall(r"\w+", clause.sentence.lower())
+            rule_id = f"r-{digest([words, number])[:10]}"
+            seen[rule_id] += 1
+            rule_id += f"-{seen[rule_id]}" if seen[rule_id] > 1 else ""
+            found.setdefault(sentence, []).append(clause.model_copy(update={"rule_id": rule_id}))
+    return in_context(sentences, found, lists.definitions)
 
 
 def clauses_by_reading(sentences: Sequence[Sentence]) -> list[tuple[Reading, list[Clause]]]:
     everything = list(readings(sentences))
-    texts = list(dict.fromkeys(reading.text for reading in everything if could_bind().search(reading.text)))
-    found: dict[str, list[Clause]] = defaultdict(list)
-    for text, doc in zip(
-        texts, english().pipe(map(_for_the_parser, texts), batch_size=64) if texts else (), strict=True
-    ):
-        triggers = find_triggers(doc)
-        ends = [*(trigger.start for trigger in triggers[1:]), len(doc)]
-        words = re.findall(r"\w+", text.lower())
-        for number, (trigger, end) in enumerate(zip(triggers, ends, strict=False)):
-            parts = split_clause(trigger, max(end, trigger.span.end))
-            # In "may keep it, but must not sell it", the second clause borrows the first's subject.
-            if number and not parts["who"] and not doc[trigger.start : trigger.span.start].text.strip(" ,"):
-                parts["who"], parts["data"] = found[text][-1].who, parts["data"] or found[text][-1].data
-            if number and re.fullmatch(r"(?i)it|them|they|these|those|this", parts["data"]):
-                parts["data"] = found[text][-1].data
-            found[text].append(
-                Clause(
-                    rule_id=f"r-{digest([words, number])[:10]}",
-                    location="",
-                    type=trigger.type,
-                    trigger=text[trigger.phrase.start_char : trigger.phrase.end_char].lower().strip(),
-                    sentence=text,
-                    position=trigger.phrase.start_char,
-                    **parts,
-                )
+    parsed = _parsed(reading.text for reading in everything if not reading.text.endswith("?"))
+    answers = [*(reading.text for reading in everything[1:]), ""]
+    restatements = {
+        reading: statement
+        for reading, answer in zip(everything, answers, strict=False)
+        if not parsed.get(reading.text) and (statement := restated(reading, answer))
+    }
+    reparsed, found = _parsed(statement.plain for statement in restatements.values()), []
+    for reading in everything:
+        clauses, changes = parsed.get(reading.text, []), dict[str, object](location=reading.location)
+        if statement := restatements.get(reading):
+            clauses = reparsed.get(statement.plain, [])
+            changes |= {"sentence": statement.written, "position": None}
+        found.append((reading, [clause.model_copy(update=changes) for clause in clauses]))
+    return found
+
+
+def _parsed(candidates: Iterable[str]) -> dict[str, list[Clause]]:
+    texts = list(dict.fromkeys(filter(could_bind().search, candidates)))
+    docs = english().pipe(map(_for_the_parser, texts), batch_size=64) if texts else ()
+    return {text: _clauses(text, doc) for text, doc in zip(texts, docs, strict=True)}
+
+
+def _clauses(text: str, doc: Doc) -> list[Clause]:
+    triggers, found = find_triggers(doc), list[Clause]()
+    ends = [*(trigger.start for trigger in triggers[1:]), len(doc)]
+    for trigger, end in zip(triggers, ends, strict=False):
+        parts = split_clause(trigger, max(end, trigger.span.end))
+        # In "may keep it, but must not sell it", the second clause borrows the first's subject.
+        if found and not parts["who"] and not doc[trigger.start : trigger.span.start].text.strip(" ,"):
+            parts["who"], parts["data"] = found[-1].who, parts["data"] or found[-1].data
+        if found and re.fullmatch(r"(?i)it|them|they|these|those|this", parts["data"]):
+            parts["data"] = found[-1].data
+        if (listed := re.match(_LISTED, text)) and (items := listed[1].strip(" .")) not in parts["data"]:
+            parts["data"] = f"{parts['data']}, {items}"
+            parts["conditions"] = parts["conditions"].partition(":")[0]
+            parts["exceptions"] = parts["exceptions"].partition(":")[0]
+        phrase = text[trigger.phrase.start_char : trigger.phrase.end_char].lower().strip()
+        found.append(
+            Clause(
+                location="",
+                type=trigger.type,
+                trigger=phrase,
+                sentence=text,
+                position=trigger.phrase.start_char,
+                **parts,
             )
-    return [(reading, found[reading.text]) for reading in everything]
+        )
+    return found
 
 
 def _for_the_parser(text: str) -> str:
     """Capitals throughout, or a colon after a modal, throw the parser. Every offset stays as it was."""
     plain = text.capitalize() if text.isupper() and text.isascii() else text
     return re.sub(r"\b(not|shall|must|may|will|should|to|be|only):", r"\1 ", plain[:MAX_SENTENCE_CHARACTERS])
-
-
-def readings(sentences: Sequence[Sentence]) -> Iterator[Reading]:
-    items: dict[Sentence, list[Sentence]] = defaultdict(list)
-    for sentence in sentences:
-        if sentence.lead_in:
-            items[sentence.lead_in[-1]].append(sentence)
-
-    def with_items(sentence: Sentence) -> str:
-        parts = (item for item in items.get(sentence, ()) if not _is_a_whole_rule(item))
-        return " ".join([sentence.text, *map(with_items, parts)])
-
-    for sentence in sentences:
-        leads = [lead.text for lead in sentence.lead_in]
-        if _is_a_whole_rule(sentence):
-            # "With the farmer's consent:" still limits each rule listed under it.
-            leads = [f"{lead[found.start() :].rstrip(': ')}," for lead in leads if (found := QUALIFIER.search(lead))]
-        elif any(re.search(_QUALIFYING_LEAD_IN, lead) for lead in leads):
-            continue
-        if sentence not in items or re.search(_QUALIFYING_LEAD_IN, sentence.text):
-            text = " ".join([*leads, with_items(sentence)])
-            yield Reading(re.sub(r"[;,]( and| or| and/or)?$", ".", text), sentence.location)
-
-
-def _is_a_whole_rule(item: Sentence) -> bool:
-    """Whether a list item has its own modal and subject, and is not a part or a condition of its lead-in's rule."""
-    if not re.search(_BINDING, item.text):
-        return False
-    binding = [lead.text for lead in item.lead_in if re.search(_BINDING, lead.text)]
-    if any(re.search(_QUALIFYING_LEAD_IN, lead) for lead in binding):
-        return False
-    # After "the following rules apply:", or an opening condition, even an item in lower case is a sentence.
-    is_framed = bool(item.lead_in) and not binding and re.search(_FRAME, item.lead_in[-1].text)
-    return item.text[0].isupper() or bool(is_framed)

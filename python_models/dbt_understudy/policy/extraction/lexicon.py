@@ -49,7 +49,7 @@ def word_list(name: str) -> re.Pattern[str]:
 
 def is_an_actor(subject: str) -> bool:
     """Whether the subject's head noun is a person or a body, going by a short list and by how such nouns end."""
-    text = re.split(r",", subject.rstrip(", "))[-1].lower()
+    text = re.split(r",", re.sub(r" ?\([^)]*\)", "", subject).rstrip(", "))[-1].lower()
     head = re.split(r"\b(?:of|that|which|who|in|to|for|with|referred|under)\b", text)[0]
     return bool(word_list("actors").search(head)) or bool(
         re.search(

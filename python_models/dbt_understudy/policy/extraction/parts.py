@@ -10,20 +10,24 @@ _CONDITION = (
     r"only (?:if|where|when|with|for|after|once|to the extent)|if|where|when(?:ever)?|provided(?: that)?(?=,"
     r"| that)|providing that"
     r"|subject to|on condition|(?:as|so) long as|to the extent|in ?so ?far as|once|after|until|upon|in the event"
-    r"|in case"
+    r"|in case|before|during|from (?=\d|\w+ \d{4})|under (?:an? |the )?(?:\w+ ){0,3}?(?:contract|agreement|nda)"
     r"|with (?:[\w'\u2019]+ ){0,5}?(?:consent|permission|approval|agreement|authori[sz]ation)"
     r"|in (?:an? )?(?:aggregat|anonym|summar|pseudonym|de-?identif)\w+|as (?:an? )?(?:aggregat|average|total"
     r"|summar)\w*|at \w+ level"
 )
 _EXCEPTION = (
     r"unless|except|save (?:as|for|where)|other than|apart from|excluding|with the exception of|but not"
-    r"|without(?! (?:undue |any )?(?:delay|prejudice|restriction|limit|charge))"
+    r"|without(?! (?:undue |any )?(?:delay|prejudice|restriction|limit|charge|(?:further|prior|any) (?:approval|review)))"
 )
 QUALIFIER = re.compile(rf"(?i)\b(?:(?P<conditions>{_CONDITION})|(?P<exceptions>{_EXCEPTION}))\b")
 # What follows these is the recipient or the purpose, not the data.
 _END_OF_OBJECT = (
-    r"(?i)(?<!relating )(?<!related )(?<!access )\b(?:to|with|for|by|outside|beyond|within|through|under|in order"
+    r"(?i)(?<!relating )(?<!related )(?<!access )(?<!referred )\b(?:to|with|for|by|outside|beyond|within|through|under|in order"
     r"|(?:on|in) (?:the|its|our|an?) (?:\w+ ){0,2}(?:website|report|newsletter|register))\b"
+)
+_CONNECTIVE = (
+    r"(?i)^(?:(?:however|furthermore|in addition|therefore|in particular|also|otherwise|but|nevertheless|for (?:this|that) reason|accordingly|so),? "
+    r"|(?:notwithstanding|despite|in spite of|by way of|as an exception|regardless of|for the avoidance of)\b[^,]*, )+"
 )
 _MANNER = r"(?i)\b(?:publicly|public|freely|openly|available|confidential|secret|private|strictly|anywhere)\b"
 
@@ -42,21 +46,24 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
     # A condition that opens the sentence also covers its later clauses.
     if trigger.start and (opening := QUALIFIER.match(doc.text)) and opening.lastgroup:
         qualifiers[opening.lastgroup].append(doc.text.partition(",")[0])
-    subject = _without_qualifiers(doc[trigger.start : span.start].text, qualifiers, to_the_end=False)
+    subject = without_qualifiers(doc[trigger.start : span.start].text, qualifiers, to_the_end=False)
     verb_at = verb.i if verb is not None and span.end <= verb.i < end else span.end
-    aside = _without_qualifiers(doc[span.end : verb_at].text, qualifiers, to_the_end=False)
-    action = _without_qualifiers(doc[verb_at:end].text, qualifiers, to_the_end=True)
+    aside = without_qualifiers(doc[span.end : verb_at].text, qualifiers, to_the_end=False)
+    action = without_qualifiers(doc[verb_at:end].text, qualifiers, to_the_end=True)
     if re.match(r"(?i)(in no |under no |at no |on no |nor\b)", subject) and len(subject.split()) <= 3:
         subject = aside
     elif re.fullmatch(r"\w+ly", aside) and aside not in ("only", "solely"):
         action = f"{aside} {action}"
-    subject = re.sub(r"(?i)^(however|furthermore|in addition|therefore|in particular|also|otherwise),? ", "", subject)
+    subject = re.sub(_CONNECTIVE, "", subject)
 
     is_passive = bool(re.match(r"(?i)(\w+ly )?(be|remain|stay|leave)\b", action)) or (verb is None and bool(subject))
     is_passive |= bool(
         re.search(r"(?i)\b(be|confidential|secret|private|public)\b( \w+)?$", span.text)
     ) and not is_an_actor(subject)
-    if is_passive and not is_an_actor(subject) and subject.lower() != "it":
+    is_about_subject = not is_an_actor(subject) or re.match(
+        r"(?i)(\w+ly )?be (published|disclosed|released|shared|revealed|made)", action
+    )
+    if is_passive and is_about_subject and (subject.lower() != "it" or action.startswith("be ")):
         agent = re.search(r"\bby ((?:\w+ ?){1,4})", action)
         # In a list, the items say what "the following" are.
         who, data = (
@@ -77,7 +84,7 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
     )
 
 
-def _without_qualifiers(text: str, found: dict[str, list[str]], *, to_the_end: bool) -> str:
+def without_qualifiers(text: str, found: dict[str, list[str]], *, to_the_end: bool) -> str:
     """Moves conditions and exceptions into `found`. Before the verb each ends at a comma; after it, at the next one."""
     kept = ""
     while (match := QUALIFIER.search(text)) and match.lastgroup:
