@@ -7,6 +7,7 @@
 #   words:    words anywhere in a name, a description or a policy's sentence
 #   stems:    the same, anywhere within a word, which suits compounds and other languages
 #   columns:  words that mean this in a column's or a table's name, and could mean anything in a sentence
+#   tables:   words in a table's name, which give this category to its columns that have no other
 #   phrases:  words in a policy's sentence that mean the whole category, or that open an identifier's description
 #   values:   a whole value
 #   labels:   words within a value. The `stems` count there too.
@@ -154,13 +155,13 @@ categories:
       dialysis, transplant, biopsy, ivf, "(?<!soil_)(in)?fertility", "vaccin(e|ation|ated)(?!_animal)", "lab(oratory)?_(result|test|value)",
       viral_load, "(heart|pulse|respiratory)_rate", "(sys|dia)stolic", vital_sign, cause_of_death, body_mass, special_needs,
       "hb_?a_c", snomed, loinc, rxnorm, ndc, drg, cpt, hcpcs, phq, gad, egfr, ldl, hdl, apgar, triage, hospice, "ill(_health)?",
-      "body_?site", spo, oxygen, dnr, dental, imaging, last_period, ovulation, self_rated_health, srh, "reasonable_adjustment", sante, salud, salute, malade, maternity, "menopaus(e|al)", seizure, fracture, drug,
+      "body_?site", llti, mmse, epipen, ventilated, inhaler, pacemaker, "hearing_(aid|loss)", adverse_event, side_effect, spo, oxygen, dnr, dental, imaging, last_period, ovulation, self_rated_health, srh, "reasonable_adjustment", sante, salud, salute, malade, maternity, "menopaus(e|al)", seizure, fracture, drug,
     ]
     stems: [
       diagnos, medicat, medicament, medikament, medicijn, pharma, farmac, "prescri[bp]", oncolog, "cardi[oa]", psych, patholog, morbid,
       diabet, hypertens, epilep, schizo, carcino, chemothera, therap, "immuni[sz]at", immunol, allerg, gestation, obstetr, natal,
       menstru, "h(a?e)moglob", creatinin, neurodiver, dyslex, disabil, handicap, invalidi, incapacit, discapacid, behinder, krank,
-      gesundheit, schwanger, pflege(grad|stufe), impfung, blut, befund, maladi, grossesse, enfermedad, embaraz, malatti, gravidanz,
+      gesundheit, schwanger, pflege(grad|stufe), impfung, blut, bloed, befund, maladi, grossesse, enfermedad, embaraz, malatti, gravidanz,
       patolog, terapi, vacun, ziekte, aandoening, gezondheid, zwanger, ongeschikt, sanguin,
     ]
     columns: [
@@ -168,12 +169,16 @@ categories:
       treatment, "dos(e|age)", rx, med, bp, sbp, dbp, "st[di]", aids, tb, chemo, pain, chief_complaint, careplan,
       care_plan, health, fhir, encounter, cigarette, rehab, sen, iep, fmla, behandlung, traitement, tratamiento, behandeling, raucher, fumeur, fumador, gdb,
     ]
+    tables: [
+      "(in|out)?patient", clinic, icu, trial, nurse, nursing, "care_(home|resident)", "(?<!weather_)observation", measurement, vital, lab,
+      device_exposure, specimen, optician, emr, ehr, omop, adverse_event,
+    ]
     phrases: [health, "health_(status|condition|history)", medical, "medical_(condition|history)", clinical]
     values: ['[A-TV-Z]\d\d\.[0-9A-Z]{1,4}', '(A|B|AB|O|0) ?([+-]|(?i:pos|neg)\w*)']
     labels: [
       '\w{3,}(itis|osis|a?emia|opathy|ectomy|oscopy|plasty|algia|noma|phoma|coma)', disorder, syndrome, disease, cancer, infection,
       asthma, copd, hiv, depression, anxiety, bipolar, dementia, stroke, migraine, obesity, fracture, pneumonia, influenza, covid,
-      adhd, autism, ptsd, smoker, wheelchair, dialysis, blind, deaf, impairment, abscess, caries, ulcer, injury, sprain, fever, "tumou?r", cardiac,
+      adhd, autism, ptsd, smoker, nausea, headache, rash, dizziness, cough, vomiting, "diarrho?ea", pain, wheelchair, dialysis, blind, deaf, impairment, abscess, caries, ulcer, injury, sprain, fever, "tumou?r", cardiac,
       'pregnan\w+', "(heart|renal|kidney) failure", '\d+ ?(mg|mcg)', insulin, aspirin, ibuprofen, paracetamol,
       '\w{2,}(pril|statin|olol|mab|cillin|mycin|prazole|azepam|zolam|formin|sartan|dipine|oxetine|traline|alopram|thyroxine|tamol|terol)',
       '\w{2,}(avir|ovir|apine|idone|codone|adone|orphine|farin|gliptin|oxacin|cycline|pentin|thiazide|semide|nisolone|nisone)',
@@ -193,7 +198,7 @@ categories:
       race, racial, "trib(e|al)", caste, hispanic, "latin[oax]", indigenous, aboriginal, maori, iwi, ancestry, "skin_(tone|colou?r)",
       "ba?me", roma, first_nation, national_origin, "immigra(tion|nt)", asylum, refugee, raza, razza, rasse, herkunft, herkomst, afkomst,
     ]
-    stems: ["ethni[cse]", "etni[aces]", migrationshinter, migratieachter]
+    stems: ["ethni[cseq]", "etni[aces]", migrationshinter, migratieachter]
     columns: [eth, minority, heritage]
     phrases: [race, ethnicity, "((racial|ethnic)_(origin|group|background))"]
     labels: [
@@ -207,7 +212,7 @@ categories:
       faith, belief, "union_(member(ship)?|due|fee|status|affiliation|rep|name|code|flag|local)", "(trade|labour)_union", "unioni[sz]ed",
       "vot(e|ed|ing)", church, mosque, synagogue, worship, prayer, creed, tithe, zakat, halal, kosher, ramadan, muslim, jewish,
       "christian(?!_name)", catholic, hindu, atheist, "party_(affiliation|preference|member(ship)?|id|registration|support)", ideology,
-      bargaining_unit, shop_steward, tu_member, left_right, geloof, culte, glaube,
+      bargaining_unit, shop_steward, "born_?again", tu_member, left_right, geloof, culte, glaube,
     ]
     stems: ["religi[oöe]", "politi[ckqs]", kirche, konfession, "bapti[sz]", gewerkschaft, "s[iy]ndi?a?[ck]a[tl]", vakbond, partei, kerk]
     columns: [union, denomination, congregation, sect, confession, "parti(do|to|j)?", voto, "(?<!third_)(?<!counter_)party(?!_(size|name|type|key))"]
@@ -219,7 +224,7 @@ categories:
   sex_life:
     role: sensitive
     groups: [personal, special]
-    words: [sex_life, "sex_(partner|work|worker|act|with)", same_sex, "lgbt[a-z]*", gay, lesbian, queer, transgender, "(sex|gender)_(identity|reassignment)", condom, intercourse, geaardheid]
+    words: [sex_life, "sex_(partner|work|worker|act|with|id)", same_sex, "lgbt[a-z]*", gay, lesbian, queer, transgender, "(sex|gender)_(identity|reassignment)", condom, intercourse, geaardheid]
     stems: ["se(x|ss|ks)u[ae]", contracept]
     columns: ["(?<!page_)(?<!screen_)(?<!image_)(?<!roof_)orientation(?!_date)", msm, trans_status, sogi]
     phrases: [sex_life, sexual_orientation, sexuality]

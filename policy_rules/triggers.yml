@@ -32,7 +32,7 @@ predicates:
   prohibition: ["{be}(prohibited|forbidden|banned|barred|off[- ]limits)", "refrains? from", "(prohibits|forbids)"]
   permission: [
     "{be}(permitted|allowed|empowered|permissible|lawful|at liberty)", "{be}(authori[sz]ed|free|welcome) to",
-    "ha(s|ve) (\\w+ ){0,4}?(powers?|discretion|permission)\\b", "{be}(public|open) (information|data|knowledge)", "{be}public(?=[.;,])",
+    "ha(s|ve) (\\w+ ){0,4}?(powers?|discretion|permission)\\b", "{be}(public|open) (information|data|knowledge|records?)", "{be}public(?=[.;,])",
   ]
   obligation: [
     "{be}(required|obliged|obligated|bound|expected) (by [\\w ]{1,30}? )?(not )?to", "{be}(responsible|liable)",
@@ -69,10 +69,10 @@ disclosing: [
 ]
 using: [appear, contain, "includ", mention, receiv, process, "us(e|ing)", collect, stor, retain, "ke(ep|pt)", hold, held, analys, analyz, combin, "record(ed)?\\b"]
 # An obligation with one of these restricts disclosure as a prohibition does.
-secrecy: [confiden, secret, "privat", "withh[eo]ld", "(stay|remain|kept|keep .*) (within|inside|internal|in.house|with)", "in (strict\\w* )?confidence", redact, anonymi, suppress, "(as|be) (highly |strictly )?(restricted|sensitive)"]
+secrecy: [confiden, undisclosed, unpublished, hidden, secret, "privat", "withh[eo]ld", "(stay|remain|kept|keep .*) (within|inside|internal|in.house|with)", "in (strict\\w* )?confidence", redact, anonymi, suppress, "(as|be) (highly |strictly )?(restricted|sensitive)"]
 # Anywhere in a sentence, these show that it is about sharing, about secrecy, about asking first, or about a value's form.
 sharing: [disclos, "shar(e|es|ed|ing)\\b", publish, publication, releas, reveal, divulg, export, "made? public", "give\\w* out", outside, external, third part, "synthetic"]
-confiding: [disclos, shar, "publi[cs]", releas, reveal, divulg, confiden, secret, "privat", sell, sold, sale, "giv", "transfer", "process", leave, "us(e|ed)\\b", "export", "provid", "pass", "tell", "includ", "appear"]
+confiding: [disclos, shar, "publi[cs]", releas, reveal, divulg, confiden, secret, "privat", sell, sold, sale, "giv", "transfer", "process", leave, "us(e|ed)\\b", receiv, "export", "provid", "pass", "tell", "includ", "appear"]
 # A ban for one purpose or period is not what protects the data.
 for_a_purpose: ["for (\\w+ ){0,4}purposes?", "for longer", "for marketing", "in order to"]
 approval: [consent, approv, "permission", "authori[sz]ation", "sign(ed)?[- ]off", clearance]
@@ -85,7 +85,7 @@ restricting: [
 # Only a permission to make data public makes it `low`.
 publishing: ["publish", advertis, "post(ed)?\\b", publication, "(is|are|be) (public|open)"]
 # These make any other disclosure public, and the next keep even publishing from being so.
-openly: ["publicly", "openly", "freely", "open data", "public$", "public (information|knowledge)", "(any|every)(one|body)", "the (general )?public\\b", "any person\\b", "without restriction"]
+openly: ["publicly", "openly", "freely", "open data", "public$", "public (information|knowledge|record)", "(any|every)(one|body)", "the (general )?public\\b", "any person\\b", "without restriction"]
 in_house: [internal, staff, intranet, members, private, secure, restricted, partner, supplier, customer]
 inwardly: ["(to|with|among|inside|for) (?!(any members? of )?(the )?(general )?public\\b|any person\\b|(any|every)(one|body))", within]
 # What follows one of these is not the data itself.
@@ -95,14 +95,14 @@ summaries: [
 ]
 # Where a publication may go, and the other words that it may have, and still be outright.
 venues: [
-  "(on|in|via|through|as|to|under) ([\\w'\u2019-]+ ){0,5}?(web ?site|portal|public register|open data\\w*|annual reports?|licen[cs]e|internet|catalog(ue)?|press|platform|social media)\\b",
+  "(on|in|via|through|as|to|under) ([\\w'\u2019-]+ ){0,5}?(web ?site|portal|public register|open data\\w*|annual reports?|licen[cs]e|internet|catalog(ue)?|press|platform|public \\w+|social media)\\b",
   "without (any |further |prior )?(restriction|limit\\w*|charge|approval|consent|review|conditions?)s?", "for (each|every) \\w+", "at (any time|(row|record|individual) level)",
   "for any purpose",
 ]
 harmless: [
   be, is, are, made, make, published, publish, released, release, shared, share, disclosed, posted, publicly, public, freely, openly, open, available, data, as, it,
   they, to, with, the, general, anyone, anybody, everyone, online, in, full, and, or, also, information, knowledge, by, outright, unchanged, unaltered,
-  any, member, members, of, person, inspection, externally, used, reused, them, now, always, still, both, all, nevertheless, however, recorded, held, form, original, their, its, stand, stands,
+  records, any, member, members, of, person, inspection, externally, used, reused, them, now, always, still, both, all, nevertheless, however, recorded, held, form, original, their, its, stand, stands,
 ]
 
 # What a class's name, a heading or a table's cell says about the data under it. The first level that fits is taken.
@@ -119,7 +119,7 @@ duties:
   consent: [consent, "(prior|explicit|express|written) (permission|approval|authori[sz]ation)", "opt[- ]out"]
   retention: [retention, "retain(ed)? .*(data|record|for)", "(kept|keep|stored?) .*(longer|years|months|days|as long)", delet, eras, destro]
   breach: [breach, security incident]
-  security: [encrypt, pseudonymi, "security (measure|of processing)", safeguard, access control]
+  security: [securely, encrypt, pseudonymi, "security (measure|of processing)", safeguard, access control]
   transparency: ["inform(ed)?\\b", notif, notice]
   transfer: ["transfer.* (countr|abroad|outside|international)"]
   purpose: ["(specified|specific|agreed|other|stated) purposes?"]

@@ -38,7 +38,7 @@ lists:
     merchant, network, object, office, option, part, period, pipeline, platform, policy, position, process,
     promotion, publisher, queue, report, resource, route, rule, schema, season, segment, series, sku, source, stage, state, step,
     stop, subcategory, survey, system, tariff, template, territory, tier, topic, track, variant, version,
-    vocabulary, warehouse, workflow,
+    vocabulary, warehouse, workflow, charity, dest, destination, origin, establishment, issuer, font, theme, merk, marque, marke, supp,
   ]
   # Things that many people share, and the lists that classify them. An account or a device is not among them.
   goods: [
@@ -92,6 +92,7 @@ spellings:
   last_name: [lname, surname, nom_de_famille, familienname, apellido, nachname, achternaam, cognome]
   latitude: [lat]
   licence: [license]
+  religion: [relig]
   livestock: [lvstck]
   longitude: [lon, lng]
   municipality: [commune, gemeinde, gemeente, comune, municipio]
@@ -122,7 +123,7 @@ synonyms:
   debt: [indebtedness, "(amount|sum|money)s?_ow(ed|ing)", "(how_much|what)_([a-z]+_){1,3}owe"]
   birth_date: ["dates?_of_birth", "(year|month)s?_of_birth", birth_year, "when_([a-z]+_){1,3}born"]
   city: [town]
-  department: [dept]
+  department: [dept, team]
   quantity: [qty]
   ethnicity: [race, "(racial|ethnic)(_(origin|group|background))?"]
   religion: [faith, "religious(_(belief|affiliation|conviction))?", denomination]
@@ -144,6 +145,7 @@ synonyms:
   make: [manufacturer, brand]
   vehicle: [car]
   colour: [color]
+  price: [fare]
   shift: [working_pattern, rota]
   mileage: ["distance_(driven|travelled)"]
   size: [area, acreage]
@@ -154,7 +156,7 @@ label: [type, category, class, code, name, group, status, description, desc, fla
 measure: [
   amount, total, value, sum, level, count, number, num, quantity, figure, score, rate, size, volume, consumption, usage, use, used, applied,
   received, paid, claimed, outstanding, due, awarded, day, month, year, hour, minute, min, sec, per, kg, g, t, tonne, ton, ha, hectare, acre, l, litre,
-  liter, km, mile, m, cm, mm, sqm, sqft, kwh, mwh, kw, pct, percent, percentage, usd, gbp, eur, cent, pence, cc, ml, lb, oz, gb, mb, mph, kph, sq, ft,
+  liter, km, mile, m, cm, mm, sqm, sqft, kwh, mwh, kw, pct, percent, percentage, usd, gbp, eur, cent, pence, cc, ml, lb, oz, gb, mb, mph, kph, bar, psi, degree, celsius, ppm, mg, sq, ft,
   time, duration, length, week, unit,
 ]
 modifier: [annual, yearly, monthly, weekly, daily, current, gross, net, base, home, main, primary, latest, is, has, at]
@@ -186,5 +188,5 @@ ordinary: [
 filler: [
   a, about, all, an, and, any, both, column, concerning, data, dataset, detail, each, every, exact, farm, field, figure, following, for, from,
   full, her, his, in, info, information, its, item, measurement, "no", of, "on", only, our, plot, raw, reading, record,
-  regarding, related, relating, report, s, statistic, such, that, the, their, them, these, they, this, those, to, we, you, your, it, element, down, whether, over, out, kept, held,
+  regarding, related, relating, report, s, statistic, such, that, the, their, them, these, they, this, those, to, we, you, your, it, altogether, entirely, completely, needed, element, down, whether, over, out, kept, held,
 ]

@@ -124,3 +124,12 @@ def test_a_table_that_holds_only_its_key_is_released(tmp_path):
     project.init_from(tmp_path / "people.parquet").ok()
     project.dbt("build").ok()
     project.understudy("verify release/synthetic_people").ok()
+
+
+def test_a_project_whose_policy_must_be_reviewed_is_kept(tmp_path):
+    pq.write_table(people(), file := tmp_path / "people.parquet")
+    (policy := tmp_path / "policy.txt").write_text("Incomes must be blurred.")
+    project = Project(tmp_path / "new")
+    project.init_from(file, "--policy", policy).refused("is made, but is not synced yet", "Incomes must be blurred")
+    project.understudy("review --accept-all --by QA").ok()
+    assert "withheld as NULL: income" in project.understudy("sync").ok().output

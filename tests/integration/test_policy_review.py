@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from datetime import date
 
 from support.people import PRIVATE
 from support.project import PRIVATE_SCHEMA
@@ -10,7 +11,7 @@ from support.project import PRIVATE_SCHEMA
 POLICY = """\
 # Clinic policy
 
-1. The clinic must store age and income records securely.
+1. The clinic may share age and income records with its auditor.
 2. Region may be published.
 3. The clinic must obtain consent before any research.
 """
@@ -26,6 +27,7 @@ def test_from_a_sentence_to_a_threshold_and_a_stale_audit(project):
     project.write("policy_rules/clinic.md", POLICY)
     assert "It is stale" in project.understudy("explain people").ok().output
     project.dbt("run --select synthetic_people+").refused("changed after the audit")
+    project.understudy("review --accept-all --by QA").ok()
     assert "~ people.region: sensitivity medium -> low" in project.understudy("sync").ok().output
 
     project.append("policy_rules/clinic.md", "4. Income figures must not be given to {{ 1/0 }} third parties.\n")
@@ -45,6 +47,46 @@ def test_from_a_sentence_to_a_threshold_and_a_stale_audit(project):
     )
     chain = f"from {PRIVATE_SCHEMA}.understudy_column_policy join {PRIVATE_SCHEMA}.understudy_rules using (rule_id)"
     assert project.sql(f"select location {chain} where \"column\" = 'income'") == [("Section 4",)]
+
+
+def test_a_reading_loosens_only_while_it_is_accepted_and_the_report_accounts_for_it(project):
+    project.write("policy_rules/clinic.md", POLICY + "4. Rainfall must not be shared.\n")
+    assert "2 of the policy's clauses would loosen" in project.understudy("sync").ok().output
+    assert seed(project)["region"]["sensitivity"] == "high"
+    listed = project.understudy("review").ok().output
+    rule_id = re.search(r"(r-\w+) +clinic.md, Section 2\n.*Region may be published", listed)[1]
+    project.understudy(f"review --accept {rule_id}").refused("--by NAME")
+    project.understudy("review --accept r-0 --by QA").refused('no clause that awaits review has the id "r-0"')
+    project.understudy(f"review --accept {rule_id} --by <QA>").ok()
+    project.dbt("build").refused("the policy changed after the last sync")
+
+    project.configure({"controller": "The <b>clinic</b>", "expires": date(2031, 5, 1)})
+    project.understudy("sync").ok()
+    assert [seed(project)[name]["sensitivity"] for name in ("region", "age")] == ["low", "high"]
+    project.dbt("build").ok()
+    page = project.read("release/synthetic_people/report.html")
+    for text in ("Accepted by &lt;QA&gt;", "The &lt;b&gt;clinic", "2031-05-01", "<code>lawful_basis</code>"):
+        assert text in page
+    assert re.search(r"Proposed, and not.*auditor.*Applied.*Duties for.*consent.*other data.*Rainfall", page, re.DOTALL)
+
+    project.replace("policy_rules/clinic.md", "# Clinic policy", "# Rules for maps")
+    assert "~ people.region: sensitivity low -> high" in project.understudy("sync").ok().output
+    assert "It was accepted before" in project.understudy("review").ok().output
+    project.write("understudy_review.json", "<<<<<<<")
+    project.understudy("sync").refused("understudy_review.json: the file is damaged")
+
+
+def test_instructions_reach_the_release_and_one_that_is_not_understood_stops_the_sync(project):
+    rules = "Ages must be given in bands of 10. Remove diagnoses and names from every release. Incomes must be blurred."
+    project.write("policy_rules/clinic.md", rules)
+    before = seed(project)
+    project.understudy("sync").refused("clinic.md, paragraph 1", "no treatment does what it asks", "understudy review")
+    assert seed(project) == before
+    assert "people: income" in project.understudy("review --accept-all --by QA").ok().output
+    project.understudy("sync").ok()
+    project.dbt("build").ok()
+    counts = "select count(*) filter (age % 10 != 0), count(diagnosis), count(full_name), count(income) from synthetic_people"
+    assert project.consumer(counts) == [(0, 0, 0, 0)]
 
 
 def test_explain_names_what_it_cannot_find(project):

@@ -1,6 +1,7 @@
 """Related tables, and the tests and treatments that they come with."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -130,6 +131,18 @@ def test_a_public_table_is_marked_as_real_and_a_child_is_bound_to_its_parents(fa
     assert "It joins to this release" in family.understudy("verify release/synthetic_visits").ok().output
     shutil.copy(family.root / "release/synthetic_doctors/receipt.json", family.root / "release/synthetic_members")
     family.understudy("verify release/synthetic_visits").refused("not made for this release of synthetic_members")
+
+
+def test_one_page_covers_the_related_marts_and_follows_a_change_to_one(family):
+    family.replace("models/schema.yml", "understudy: {}", "understudy: {controller: The practice}")
+    family.dbt("build").ok()
+    [page] = {text.decode() for name, text in family.files("release").items() if name.endswith("related.html")}
+    for folder in (family.root / "release").glob("synthetic_*"):
+        assert (folder / "related.html").exists()
+        assert json.loads((folder / "receipt.json").read_text())["release"] in page
+        family.understudy(f"verify release/{folder.name}").ok()
+    assert "The practice" in page
+    assert re.search(r"Article 4\(1\).*members: .*visits: ", page, re.DOTALL)
 
 
 def test_one_faulty_child_holds_back_the_whole_family_whatever_is_skipped(family):

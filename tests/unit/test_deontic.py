@@ -90,7 +90,7 @@ def test_deontic_type(sentence, expected):
 def test_the_parts_of_a_rule():
     sentence = "If a buyer asks, the cooperative must not disclose yield records to it, unless the farmer consents."
     [clause] = clauses_of(sentence)
-    assert clause.model_dump(exclude={"rule_id", "location", "sentence"}) == {
+    assert clause.model_dump(exclude={"rule_id", "location", "sentence"}, exclude_defaults=True) == {
         "type": "prohibition",
         "trigger": "must not",
         "position": sentence.index("must not"),

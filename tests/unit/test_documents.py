@@ -193,7 +193,7 @@ def test_the_three_forms_of_the_gdpr_agree(tmp_path):
     assert all(len(text & other) > 0.97 * len(text | other) for other in others)
     [special] = [rule for rule in forms[0] if rule.clause.location == "Article 9(1)"]
     assert (special.clause.type, special.sensitivity) == ("prohibition", "high")
-    assert special.categories == {"health", "biometric", "ethnicity", "belief", "sex_life"}
+    assert special.scope.related >= {"health", "biometric", "ethnicity", "belief", "sex_life"}
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_the_three_forms_of_the_gdpr_agree(tmp_path):
 def test_real_documents(tmp_path, name, location, kind, word):
     rules = real(name, tmp_path)
     assert any((r.clause.location, r.clause.type) == (location, kind) and word in r.clause.sentence for r in rules)
-    assert not any(rule.sensitivity == "low" and rule.categories for rule in rules)
+    assert not any(rule.sensitivity == "low" and rule.scope.is_known for rule in rules)
 
 
 def test_a_line_break_in_word_separates_words():

@@ -5,6 +5,8 @@ import pytest
 
 from dbt_understudy import UnderstudyError
 from dbt_understudy.config.model_config import is_marked
+from dbt_understudy.policy.classify import classify
+from dbt_understudy.policy.column_profile import gather
 from dbt_understudy.policy.files import find_policy, policy_files
 from dbt_understudy.policy.packs import read_pack
 from dbt_understudy.policy.rulebook import load_rules
@@ -13,7 +15,7 @@ from dbt_understudy.policy.seed import parse_row, read_seed, write_seed
 from dbt_understudy.storage.layout import Layout
 from support.people import people
 from support.policies import rules_of
-from support.sources import decided
+from support.sources import decided, relation
 
 
 @pytest.mark.parametrize(
@@ -211,3 +213,72 @@ def test_a_pack_loads_neither_spacy_nor_torch():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"spacy", "torch"} & set(loaded)
+
+
+def category_in(table, name, values):
+    rows = relation(f'select {values} as "{name}" from range(600)')
+    return classify(gather(rows, 600)[0], table=table).category
+
+
+def one_of(*values):
+    return f"{list(values)}[range % {len(values)} + 1]"
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "values", "category"),
+    [
+        *(("t", name, "range % 9", "health") for name in ("condition_code", "medication_description", "disability")),
+        ("t", "abortion_date", "date '2020-01-01' + range::int", "health"),
+        ("t", "Krankheitstage", "range % 9", "health"),
+        ("t", "prison_years", "range % 9", "criminal_record"),
+        ("t", "church_tax", "range % 9", "belief"),
+        ("t", "orientación_sexual", "range % 4", "sex_life"),
+        ("t", "c1", one_of("E11.9", "I10", "F32.1", "J45.909"), "health"),
+        ("t", "c1", one_of("lisinopril", "atorvastatin", "metformin"), "health"),
+        ("t", "c1", one_of("Sikh", "Catholic", "None"), "belief"),
+        ("t", "c1", one_of("straight", "gay", "bisexual"), "sex_life"),
+        ("t", "c1", one_of("A01", "A02", "B01", "C14"), "unclassified"),
+        ("stg_convictions", "start_date", "date '2020-01-01' + range::int", "criminal_record"),
+        ("diagnoses", "city", "range % 9", "locality"),
+        ("t", "capacity", "range % 9", "unclassified"),
+        (
+            "t",
+            "vendor",
+            "['Thomas', 'James', 'Martin', 'Grace'][range % 4 + 1] || [' Ltd', ' and Sons', ' Inc'][range % 3 + 1]",
+            "unclassified",
+        ),
+        (
+            "t",
+            "vendor",
+            "['Thomas', 'James', 'Mary', 'Grace'][range % 4 + 1] || [' Smith', ' Jones', ' Brown'][range % 3 + 1]",
+            "full_name",
+        ),
+        ("t", "concept_name", "'Term ' || range % 150", "unclassified"),
+        ("t", "model", "'MAX-00' || range % 9", "unclassified"),
+        ("products", "name", "'Item ' || range % 150", "unclassified"),
+        ("t", "name", "'Xq ' || range % 150", "full_name"),
+    ],
+)
+def test_columns_as_warehouses_name_them(table, name, values, category):
+    assert category_in(table, name, values) == category
+
+
+@pytest.mark.parametrize(
+    ("name", "level"), [("signup_date", "medium"), ("zorvex_date", "high"), ("zorvex_cost", "high")]
+)
+def test_a_word_beside_an_unknown_one_lowers_nothing(name, level):
+    assert decided(f"select range % 9 as {name} from range(300)")[name].sensitivity == level
+
+
+def test_packs_and_meta_state_min_individuals():
+    pack = (
+        "format: 1\nrules: [{id: a, location: '1', min_individuals: 30}, {id: b, location: '2', categories: [age], "
+        "treat: suppress}]"
+    )
+    rules, lowered = rules_of(pack, "a.yml"), {"sensitivity": "low", "reason": "Public"}
+    found = decided(people(), rules=rules, overrides={"region": lowered, "income": {"min_individuals": 40}})
+    assert [found[name].min_individuals for name in ("region", "income")] == [30, 40]
+    assert found["age"].treatment == "withhold"
+    assert decided(people(), settings={"min_individuals": 50})["age"].min_individuals == 50
+    with pytest.raises(UnderstudyError, match="setting `min_individuals` loosens the policy"):
+        decided(people(), rules=rules, overrides={"age": {"min_individuals": 25}})

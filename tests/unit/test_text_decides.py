@@ -1,11 +1,11 @@
-"""It is the policy's text that sets each column's level."""
+"""It is the policy's text that sets each column's level, once its reading is accepted."""
 
 import pytest
 
 from dbt_understudy.policy.files import find_policy
 from dbt_understudy.policy.packs import read_pack
 from dbt_understudy.policy.ruling import Lineage
-from support.policies import rules_of
+from support.policies import accepted, rules_of
 from support.sources import decided
 
 NAMES = (
@@ -22,11 +22,11 @@ NAMES = (
 )
 TABLE = f"select {', '.join(f'range % 7 as {name}' for name in NAMES)} from range(100)"
 # Makes every kind of farm and personal data medium, so that both a rise and a fall can be seen.
-BASE = "The cooperative must store farm data and personal data securely.\n\n"
+BASE = "The cooperative may share farm data and personal data with its auditor.\n\n"
 
 
 def levels(text, *packs):
-    rules = rules_of(text) + [rule for pack in packs for rule in read_pack(find_policy(pack))]
+    rules = accepted(text) + [rule for pack in packs for rule in read_pack(find_policy(pack))]
     return {name: column.sensitivity for name, column in decided(TABLE, rules=rules).items()}
 
 
@@ -164,6 +164,6 @@ def test_whole_rules_under_a_condition_keep_both_their_data_and_the_condition(le
 def test_a_word_in_a_description_does_not_free_a_column(description, level):
     lineage = {"q": Lineage("q", description=description)}
     found = decided(
-        "select range % 7 as q from range(99)", rules=rules_of("Rainfall may be published."), lineage=lineage
+        "select range % 7 as q from range(99)", rules=accepted("Rainfall may be published."), lineage=lineage
     )
     assert found["q"].sensitivity == level

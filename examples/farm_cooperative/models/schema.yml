@@ -11,6 +11,9 @@ models:
         understudy:
           individual: farmer_id
           purpose: To let partners build and test their tools without the members' records.
+          controller: The cooperative
+          recipients: [Partners who have signed the agreement]
+          lawful_basis: Members' consent
           target: annual_income
     columns:
       - name: farmer_id

@@ -82,7 +82,7 @@ def _column(column: ColumnPolicy, rule: Row | None, last: LastAudit | None, verd
         yield labelled("Clause", f"{rule['document']}, {rule['location']} ({rule['type']}, rule {rule['rule_id']})")
         yield labelled("", f'"{rule["sentence"]}"')
     else:
-        yield labelled("Clause", "No rule covers this column, so it is high unless its meta says otherwise.")
+        yield labelled("Clause", "No rule in force covers this column, so it is high unless its meta says otherwise.")
     yield labelled("Category", f"{column.category}, with the role {column.role}")
     yield labelled("Basis", column.basis)
     yield labelled("Level", column.sensitivity)

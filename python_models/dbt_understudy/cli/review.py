@@ -47,7 +47,8 @@ def review(
         rules = [entry.rule for entry in shown]
         record.with_accepted(rules, examined.rules, by, datetime.now(UTC).date()).write(folders)
         echo(
-            f"Accepted {len(rules)} of {len(waiting)}. Run `understudy sync`, and commit {folders.review.name} with the seeds."
+            f"Accepted {len(rules)} of {len(waiting)}. Run `understudy sync`, and commit {folders.review.name} "
+            "with the seeds."
         )
     else:
         echo("To accept, run `understudy review --by NAME --accept RULE_ID...`, or use --accept-all.")

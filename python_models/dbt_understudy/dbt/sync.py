@@ -53,9 +53,7 @@ def sync_project(directory: Path, options: DbtOptions, echo: Log, *, check: bool
     if duties := sorted({rule.duty for rule in rules} - {""}):
         echo(f"Duties left to people ({', '.join(duties)}) are listed in {DUTIES_SEED}.csv.")
     if waiting := sum(entry.awaits_review for entry in examined.account):
-        echo(
-            f"Clauses that would loosen a column, and do not until a person accepts them: {waiting}. Run `understudy review`."
-        )
+        echo(f"{waiting} of the policy's clauses would loosen columns once accepted. Run `understudy review`.")
     if not decided:
         echo("No model is marked. Add `understudy: {}` to a model's `meta`, and sync again.")
     stale = differences(wanted, generated_paths(folders))

@@ -1,7 +1,7 @@
 """Says what a sync decided, and how that differs from the seed as it was."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from dbt_understudy.config.columns import LEVELS, ColumnPolicy
 from dbt_understudy.config.people_hints import in_words, undeclared
@@ -21,7 +21,8 @@ def summary(model: Decided) -> list[str]:
     else:
         levels = Counter(column.sensitivity for column in columns)
         counts = ", ".join(f"{levels[level]} {level}" for level in reversed(LEVELS) if levels[level])
-        found = _people_and_joins(structure, columns) | structure.by_kind() | _protection(columns)
+        awaiting = {name for names in model.decision.proposed.values() for name in names}
+        found = _people_and_joins(structure, columns) | structure.by_kind() | _protection(columns, awaiting)
         lines = [f"{name}: {len(columns)} columns ({counts})"]
         lines += [f"  {label}: {listed(names, MAX_NAMES)}" for label, names in found.items() if names]
         contested = (group for group in structure.groups if not group.is_settled)
@@ -47,12 +48,13 @@ def _people_and_joins(structure: TableStructure, columns: Sequence[ColumnPolicy]
     }
 
 
-def _protection(columns: Sequence[ColumnPolicy]) -> dict[str, list[str]]:
+def _protection(columns: Sequence[ColumnPolicy], awaiting: Collection[str]) -> dict[str, list[str]]:
     return {
         "treated": [f"{c.column} ({c.treated})" for c in columns if c.treated],
         "replaced": [c.column for c in columns if c.treatment.startswith("fake_")],
         "withheld as NULL": [c.column for c in columns if c.treatment == "withhold"],
-        "covered by no rule": [c.column for c in columns if not c.rule_id],
+        "covered by no rule": [c.column for c in columns if not c.rule_id and c.column not in awaiting],
+        "awaiting review": [c.column for c in columns if c.column in awaiting],
     }
 
 

@@ -125,7 +125,8 @@ def _special(governed: Columns, decisions: Mapping[str, Decision]) -> Columns:
 
 def stopping(entries: Sequence[AccountEntry]) -> list[str]:
     problems = [
-        f"policy_rules/{entry.rule.document}, {entry.rule.clause.location}: {entry.rule.id} cannot be applied, since {entry.problem}: "
+        f"policy_rules/{entry.rule.document}, {entry.rule.clause.location}: {entry.rule.id} cannot be applied, "
+        f"since {entry.problem}: "
         f'"{textwrap.shorten(entry.rule.clause.sentence, 200)}"'
         for entry in entries
         if entry.stops_sync

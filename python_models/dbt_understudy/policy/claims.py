@@ -48,7 +48,11 @@ def _relevance(claim: Claim, found: Classification) -> int:
     is_specific = claim.reach > Reach.BROAD or is_same_kind
     if rule.is_from_pack or claim.lowers:
         return 6
-    if clause.type == "unread" or rule.problem or not (is_specific or claim.reach == Reach.BROAD):
+    if (
+        clause.type == "unread"
+        or (rule.problem and not rule.handling)
+        or not (is_specific or claim.reach == Reach.BROAD)
+    ):
         return 0
     if clause.type == "definition":
         return 4 if is_specific else 1

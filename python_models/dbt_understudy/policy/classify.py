@@ -50,6 +50,7 @@ def classify(column: ColumnProfile, description: str = "", table: str = "") -> C
     )
     by_values = [special for special in groups()["special"] if column.shares.get(special, 0) >= MIN_SHARE]
     by_table = _special(matching("columns", table)) if _is_about_its_table(category) else []
+    by_table += matching("tables", table) if category == UNCLASSIFIED else []
     if not _special([category]) and (category == UNCLASSIFIED or categories()[category].role != "identifier"):
         by_name = [category, *by_name] if category != UNCLASSIFIED else by_name
         raised = [
@@ -94,8 +95,8 @@ def _identifier(
     """Its category and what shows it, if it is an identifier or a position."""
     shaped = [c for c in categories() if column.shares.get(c, 0) >= MIN_SHARES.get(c, MIN_SHARE) and not _special([c])]
     has_people = column.shares.get("given_and_family", 0) >= MIN_PEOPLE_SHARE
-    is_a_firm = column.shares.get("firm", 0) >= MIN_SHARE and not (has_people or _names_a_person(name))
-    is_a_thing = _names_a_thing(name, table) or is_a_firm
+    has_things = column.shares.get("things", 0) >= MIN_SHARE and not (has_people or _names_a_person(name))
+    is_a_thing = _names_a_thing(name, table) or has_things
     # Towns and crops often bear people's names, so a name that says which outranks the look of single words.
     shaped = [c for c in shaped if not ((by_name or is_a_thing) and c in ("first_name", "last_name"))]
     shaped = [c for c in shaped if not (is_a_thing and c == "full_name" and not has_people)]

@@ -5,9 +5,10 @@ import re
 from dbt_understudy.config.columns import Level
 from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.handling import with_instructions
+from dbt_understudy.policy.instructions import treatments
 from dbt_understudy.policy.mentions import mentions, unqualified_broad
 from dbt_understudy.policy.rules import Clause, Rule
-from dbt_understudy.policy.scope import Scope
+from dbt_understudy.policy.scope import Scope, Term
 from dbt_understudy.policy.taxonomy import content_words, groups, is_named_as, snake
 from dbt_understudy.policy.wording import ACTION_NOUN, pattern, says, verbs_of
 
@@ -15,8 +16,14 @@ MAX_PLAIN_WORDS = 10
 _SPEAKS_OF_DATA = (
     r"(?i)\b(data(?! (subject|originator|user|protection))|information|records?|details?|figures?|numbers?)\b"
 )
-_ALL_DATA = r"(?i)\W*((the|any|all|no|our) )?(other |remaining )?(data|datasets?|information|fields?|(no|any|every)thing( else)?|publications?|releases?)\W*"
-_RESIDUAL = r"(?i)\b(other|remaining|else|not (\w+ )?(listed|named|classified)|otherwise (\w+ ){0,2}(stated|provided|listed|classified))\b"
+_ALL_DATA = (
+    r"(?i)\W*((the|any|all|no|our) )?(other |remaining )?(data|datasets?|information|fields?"
+    r"|(no|any|every)thing( else)?|publications?|releases?)\W*"
+)
+_RESIDUAL = (
+    r"(?i)\b(other|remaining|else|not (\w+ )?(listed|named|classified)"
+    r"|otherwise (\w+ ){0,2}(stated|provided|listed|classified))\b"
+)
 # An exception that opens so is a circumstance, and not a kind of data.
 _CIRCUMSTANCE = (
     r"(?i)(unless|without|save|\w+ (where|when|if|as|with|to|in|that|by|under|on|pursuant|upon|otherwise))\b"
@@ -29,6 +36,12 @@ def to_rule(clause: Clause, document: str) -> Rule:
     if clause.location.startswith("Recital"):
         return rule.model_copy(update={"problem": ""})
     data = re.sub(ACTION_NOUN, "", clause.meaning or clause.data)
+    # A definition, or a part that is referred to, can hold an exception too.
+    data, *spared = re.split(r"(?i)\b(?:other than|except|excluding|apart from|but not)\b", data)
+    if clause.type == "unread" or treatments(clause.action):
+        data, spared = ", ".join([data, *spared]), []
+    exceptions = "; ".join(filter(None, [clause.exceptions, *(f"except {part}" for part in spared)]))
+    clause = clause.model_copy(update={"exceptions": exceptions})
     rule = rule.model_copy(update=_level_and_scope(clause, data) | {"duty": _duty(clause)})
     return rule if clause.type in ("definition", "entitlement") else with_instructions(rule, data)
 
@@ -106,13 +119,10 @@ def _is_outright(clause: Clause, verbs: str) -> bool:
 
 
 def _permission(level: Level, clause: Clause, data: str) -> dict[str, object]:
-    # A definition can hold an exception too.
-    data, *spared = re.split(r"(?i)\b(?:other than|except|excluding|apart from|but not)\b", data)
-    exceptions = "; ".join(filter(None, [clause.exceptions, *(f"except {part}" for part in spared)]))
-    clause, data = clause.model_copy(update={"exceptions": exceptions}), _as_it_is(data)
+    data = _as_it_is(data)
     found, excepted = mentions(data), _excepted(clause)
-    is_qualified = clause.conditions or (
-        clause.exceptions and not (excepted and all(t.categories for t in excepted.terms))
+    is_qualified = _has_circumstances(clause) or (
+        excepted and not all(_is_data(term, found) for term in excepted.terms)
     )
     scope = Scope(
         terms=found.terms,
@@ -122,6 +132,11 @@ def _permission(level: Level, clause: Clause, data: str) -> dict[str, object]:
         excepted=excepted,
     )
     return {"scope": scope, "sensitivity": "medium" if is_qualified else level, "lowers": True} if scope else {}
+
+
+def _is_data(excepted: Term, permitted: Scope) -> bool:
+    """ "Except for minors" limits a permission. "Except yields" only takes something out of it."""
+    return bool(excepted.categories) or excepted in permitted.terms
 
 
 def _as_it_is(data: str) -> str:
@@ -134,6 +149,9 @@ def _as_it_is(data: str) -> str:
 
 def _prohibition(clause: Clause, data: str, *, hides: bool, uses: bool) -> dict[str, object]:
     found = mentions(data)
+    if not (found.broad or found.categories) and len(data.split()) <= MAX_PLAIN_WORDS:
+        # "Yields that identify a member" and "yields to third parties" are yields.
+        found = found.model_copy(update={"terms": (*found.terms, *mentions(data, is_sentence=True).terms[:1])})
     if hides and re.fullmatch(_ALL_DATA, data):
         found = Scope(is_everything=True)
     elif hides and not (found.is_known or found.broad) and len(clause.sentence.split()) <= 3 * MAX_PLAIN_WORDS:
@@ -146,7 +164,7 @@ def _prohibition(clause: Clause, data: str, *, hides: bool, uses: bool) -> dict[
         # "Yields must not wander": the verb is unknown, and the subject is not.
         subject = mentions(f"{clause.who}, {data}" if len(data.split()) <= MAX_PLAIN_WORDS else clause.who)
         return _restriction("high", clause, subject) if any(term.categories for term in subject.terms) else {}
-    is_qualified = clause.conditions or (clause.exceptions and not _excepted(clause))
+    is_qualified = _has_circumstances(clause)
     if hides and not is_qualified and (len(data.split()) <= MAX_PLAIN_WORDS or unqualified_broad(data)):
         return _restriction("high", clause, found)
     if found.is_known or not (found.broad or found.is_everything):
@@ -167,7 +185,10 @@ def _restriction(level: Level, clause: Clause, scope: Scope) -> dict[str, object
 
 def _excepted(clause: Clause) -> Scope | None:
     """ "Except yields" narrows which data is meant. "Except with consent" softens the rule."""
-    parts = clause.exceptions.split("; ")
-    if not clause.exceptions or any(re.match(_CIRCUMSTANCE, part) for part in parts):
-        return None
-    return mentions(clause.exceptions) or None
+    return (
+        mentions(", ".join(part for part in clause.exceptions.split("; ") if not re.match(_CIRCUMSTANCE, part))) or None
+    )
+
+
+def _has_circumstances(clause: Clause) -> bool:
+    return bool(clause.conditions) or any(re.match(_CIRCUMSTANCE, part) for part in clause.exceptions.split("; "))

@@ -16,16 +16,15 @@ from dbt_understudy.policy.instructions import (
 from dbt_understudy.policy.mentions import mentions, unqualified_broad
 from dbt_understudy.policy.rules import Clause, Handling, Rule
 from dbt_understudy.policy.scope import Scope
-from dbt_understudy.policy.treating import WITHHOLD
+from dbt_understudy.policy.treating import CODES, WITHHOLD
 from dbt_understudy.policy.wording import says
 
 MAX_ORDER_WORDS = 80
 _SOME_PEOPLE = (
-    r"(?i)\b(children|minors|(people|persons?|anyone|those|individuals?|\w+(?:er|ee|ent|ant|pil)s) (who|whose|under \w+|aged|that have))\b"
+    r"(?i)\b(children|minors|(people|persons?|anyone|those|individuals?|\w+(?:er|ee|ent|ant|pil)s) (who|whose"
+    r"|under \w+|aged|that have))\b"
     r"|\b(rows?|records?) (where|with|that|in which|flagged|marked)\b"
 )
-# A stand-in holds nothing real, and joins need it.
-_CODES = frozenset({"person_id", "other_person_id", "record_id"})
 
 
 def with_instructions(rule: Rule, data: str) -> Rule:
@@ -65,6 +64,7 @@ def _treated(clause: Clause, data: str) -> list[Handling]:
     found, start = treatments(text), 0
     for treatment in found:
         data = data.replace(text[treatment.start : treatment.end], ", ")
+    data = re.split(r" (?:is|are) ", data)[0]
     scope, handling = _named(re.sub(r"(?i)\b(over|above|exceeding) [\d$£€].*", "", data)), list[Handling]()
     for treatment in found:
         before, after = text[start : treatment.start], text[treatment.end :]
@@ -98,9 +98,9 @@ def _withheld(clause: Clause, data: str) -> tuple[list[Handling], dict[str, obje
         problem = "it is about some people's rows, which only your model's SQL can leave out"
         return [], {"problem": problem, "scope": Scope(is_everything=True), "sensitivity": None}
     found = mentions(data)
-    scope = _named(data).model_copy(update={"categories": found.categories - _CODES})
+    scope = _named(data).model_copy(update={"categories": found.categories - CODES})
     if covers_synthetic(clause):
-        scope = scope.model_copy(update={"categories": scope.categories | unqualified_broad(data) - _CODES})
+        scope = scope.model_copy(update={"categories": scope.categories | unqualified_broad(data) - CODES})
     if not scope:
         return [], {}
     unknown = {"problem": "no treatment does what it asks, so the data is withheld"} if is_unknown else {}

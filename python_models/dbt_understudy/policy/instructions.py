@@ -11,7 +11,10 @@ from dbt_understudy.config.synced import EngineTerms
 from dbt_understudy.config.treatments import Step, Treat
 from dbt_understudy.policy.rules import Clause
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_UNITS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
 _NUMBERS = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
@@ -19,21 +22,37 @@ _NUMBERS = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {
 _NUMBERS |= {"thousand": 1_000}
 _SPELT = "|".join(sorted(_NUMBERS, key=len, reverse=True))
 _N = (
-    rf"(?:[$£€] ?|(?:usd|gbp|eur) )?((?<![\d.,])\d+(?:[, ]\d{{3}})*(?:\.\d+)?k?(?!\d)|\b(?:{_SPELT})(?:[- ](?:{_SPELT}))?\b)"
+    rf"(?:[$£€] ?|(?:usd|gbp|eur) )?((?<![\d.,])\d+(?:[, ]\d{{3}})*(?:\.\d+)?k?(?!\d)"
+    rf"|\b(?:{_SPELT})(?:[- ](?:{_SPELT}))?\b)"
     r"(?: \(\d+\))?"
 )
-_CELL = r"(?:cells?|counts?|groups?|subgroups?|categor(?:y|ies)|class(?:es)?|values?|figures?|statistics?|results?|totals?|breakdowns?|cohorts?|numbers?|frequenc(?:y|ies)|combinations?|aggregates?|outputs?|tables?|estimates?)"
+_CELL = (
+    r"(?:cells?|counts?|groups?|subgroups?|categor(?:y|ies)|class(?:es)?|values?|figures?|statistics?|results?|totals?"
+    r"|breakdowns?|cohorts?|numbers?|frequenc(?:y|ies)|combinations?|aggregates?|outputs?|tables?|estimates?)"
+)
 _PEOPLE = r"(?:\w+ )?(?:people|persons|staff|children|(?!years|months|weeks|days|hours)[a-z]{3,}s)\b"
 _FEWER = r"(?:(?:fewer|less|smaller|lower) than|under|below|<)"
 _PERIOD = r"(year|quarter|month|week|day|hour)"
 _BANDS = r"(?:bands?|ranges?|brackets?|intervals?|increments?|steps?|bins?|buckets?|multiples?)"
-_SUPPRESSES = r"suppress|withh[eo]ld|mask|redact|remov|omit|hid|blank|merg|combin|publish|report|releas|show|disclos|display|shar|output|appear|cell"
+_SUPPRESSES = (
+    r"suppress|withh[eo]ld|mask|redact|remov|omit|hid|blank|merg|combin|publish|report|releas|show|disclos|display"
+    r"|shar|output|appear|cell"
+)
 # Past this, a number is about something other than a cell.
 MAX_CELL = 1_000
-RELEASE = r"(?:releases?|extracts?|exports?|data ?sets?|files?|cop(?:y|ies)|outputs?|publications?|feeds?|(?:shared|published|released|synthetic|test) data)"
-_REMOVES = r"(?:remov|exclud|omit|strip|drop|redact|suppress|withh[eo]ld|mask|blank|(?:left|taken|kept|struck) out\b|(?:leave|keep) (?:\w+ ){0,6}?out\b)"
+RELEASE = (
+    r"(?:releases?|extracts?|exports?|data ?sets?|files?|cop(?:y|ies)|outputs?|publications?|feeds?"
+    r"|(?:shared|published|released|synthetic|test) data)"
+)
+_REMOVES = (
+    r"(?:remov|exclud|omit|strip|drop|redact|suppress|withh[eo]ld|mask|blank|(?:left|taken|kept|struck) out\b"
+    r"|(?:leave|keep) (?:\w+ ){0,6}?out\b)"
+)
 # These ask for a change of values, whichever it is.
-_TRANSFORMS = r"(?:generali[sz]|truncat|shorten|round|band|bucket|coarsen|blur|perturb|jitter|shift|top-?cod|bottom-?cod|cap(?:ped)?\b|recod|reduced? (?:\w+ ){0,4}?to|cut (?:\w+ ){0,4}?to|displac|obfuscat|scrambl|grouped into)"
+_TRANSFORMS = (
+    r"(?:generali[sz]|truncat|shorten|round|band|bucket|coarsen|blur|perturb|jitter|shift|top-?cod|bottom-?cod"
+    r"|cap(?:ped)?\b|recod|reduced? (?:\w+ ){0,4}?to|cut (?:\w+ ){0,4}?to|displac|obfuscat|scrambl|grouped into)"
+)
 ASKS_FOR_HANDLING = re.compile(rf"(?i)\b(?:{_REMOVES}|{_TRANSFORMS})")
 
 
@@ -60,7 +79,8 @@ def _plain(amount: float) -> float:
 def _top(match: re.Match[str]) -> dict[str, object]:
     """Whole years over 89 begin at 90."""
     target = re.search(
-        rf"{_N}(?:\+| (?:years )?(?:or|and) (?:older|over|above|more))|(?:as|to|at) {_N}", match.string[match.end(1) :]
+        rf"{_N}(?:\+| (?:years )?(?:or|and) (?:older|over|above|more))|\b(?:as|to|at) (?=\W?\d){_N}",
+        match.string[match.end(1) :],
     )
     is_age = re.search(r"\bage[sd]?\b|\bolder\b", match.string) and not re.match(
         r" (or|and) ", match.string[match.end(1) :]
@@ -77,11 +97,14 @@ _GROUPED = r"(?:group|aggregat|combin|collaps|cap|top-?cod|recod|report|record|s
 _TREATMENTS: list[tuple[str, Callable[[re.Match[str]], dict[str, object]]]] = [
     (r"(?:the )?day and (?:the )?month|(?:the )?month and (?:the )?day", lambda _: {"date_part": "year"}),
     (
-        r"(?:(?:to|as|by|only|at) )?(?:the )?(?:(month|quarter|week) and (?:the )?year|year and (?:the )?(month|quarter|week))",
+        r"(?:(?:to|as|by|only|at) )?(?:the )?(?:(month|quarter|week) and (?:the )?year"
+        r"|year and (?:the )?(month|quarter|week))",
         lambda m: {"date_part": m[1] or m[2]},
     ),
     (
-        rf"\b(?:to|as|by|at|only|except(?: for)?|(?:finer|precise\w*|detail\w*|specific|granular) than) (?:(?:the|an?|its|their) )?(?:(?:calendar|nearest|whole) )?{_PERIOD}\b(?![- ]end|\'s| (?:after|before|from|later|in which))",
+        r"\b(?:to|as|by|at|only|except(?: for)?|(?:finer|precise\w*|detail\w*|specific|granular) than) (?:(?:the"
+        rf"|an?|its|their) )?(?:(?:calendar|nearest|whole) )?{_PERIOD}\b(?![- ]end|\'s"
+        r"| (?:after|before|from|later|in which))",
         lambda m: {"date_part": m[1]},
     ),
     (rf"\b{_PERIOD}(?= (?:of \w+ )?(?:only|alone)\b)", lambda m: {"date_part": m[1]}),
@@ -97,7 +120,8 @@ _TREATMENTS: list[tuple[str, Callable[[re.Match[str]], dict[str, object]]]] = [
         lambda m: {"grid": number(m[1] or m[2] or m[3])},
     ),
     (
-        rf"{_BANDS} (?:of|no (?:narrower|smaller) than) (?:(?:at least|not? less than|width) )?{_N}|(?:age )?groups of {_N}(?= years)",
+        rf"{_BANDS} (?:of|no (?:narrower|smaller) than) (?:(?:at least|not? less than|width) )?{_N}"
+        rf"|(?:age )?groups of {_N}(?= years)",
         lambda m: {"band": number(m[1] or m[2])},
     ),
     (
@@ -111,7 +135,8 @@ _TREATMENTS: list[tuple[str, Callable[[re.Match[str]], dict[str, object]]]] = [
         lambda m: {"top_code": _plain(number(m[1]))},
     ),
     (
-        rf"(?:over|above|exceeding|(?:greater|older|more|higher) than) (?!one|two){_N}(?=[^.;]{{0,160}}\b{_GROUPED}\w* (?:\w+ ){{0,3}}?(?:as|into|in|to|at|together)\b)",
+        r"(?:over|above|exceeding|(?:greater|older|more|higher) than) (?!one"
+        rf"|two){_N}(?=[^.;]{{0,160}}\b{_GROUPED}\w* (?:\w+ ){{0,3}}?(?:as|into|in|to|at|together)\b)",
         _top,
     ),
     (rf"(?:of |aged )?{_N}(?= (?:years )?(?:or|and) (?:older|over|above)[^.;]*\b{_GROUPED})", _top),
@@ -133,14 +158,20 @@ def treatments(sentence: str) -> list[Found]:
 def smallest_cell(sentence: str) -> int | None:
     """How many individuals a value needs, where the sentence is about small cells."""
     text = sentence.lower()
-    counted = rf"(?:(?:cell|count|frequenc|number)\w*(?: \w+){{0,3}}? |{_CELL}\b[^.;]{{0,50}}?(?=[^.;]{{0,32}}{_PEOPLE})|groups? (?:of |sizes? )?)"
+    counted = (
+        rf"(?:(?:cell|count|frequenc|number)\w*(?: \w+){{0,3}}? |{_CELL}\b[^.;]{{0,50}}?(?=[^.;]{{0,32}}{_PEOPLE})"
+        r"|groups? (?:of |sizes? )?)"
+    )
     patterns = {
         rf"{counted}(?:{_FEWER}|at least|(?:a )?minimum of) ?{_N}(?![- ](?:years?|months?|weeks?|days?|hours?|%))": 0,
         rf"{counted}{_N} (?:\w+ )?or (?:fewer|less|under|below)": 1,
         rf"{counted}(?:between|from|of) (?:1|one)(?: and | to | ?[\u2013-] ?){_N}": 1,
         rf"{_FEWER} {_N} {_PEOPLE}[^.;]{{0,30}}\b{_CELL}": 0,
     }
-    stated = rf"(?:minimum|smallest) (?:\w+ )?(?:cell|group|class|cohort) (?:size|count)\b[^.;\d]{{0,40}}?{_N}|k-anonym[^.;\d]{{0,40}}?{_N}"
+    stated = (
+        rf"(?:minimum|smallest) (?:\w+ )?(?:cell|group|class|cohort) (?:size|count)\b[^.;\d]{{0,40}}?{_N}"
+        rf"|k-anonym[^.;\d]{{0,40}}?{_N}"
+    )
     sizes = [number(match[1] or match[2]) for match in re.finditer(stated, text)]
     if re.search(rf"\b(?:{_SUPPRESSES})", text):
         sizes += [number(match[1]) + more for pattern, more in patterns.items() for match in re.finditer(pattern, text)]
@@ -162,7 +193,8 @@ def withholds(clause: Clause) -> bool:
         is_left_out = re.match(
             r"(be:? |\w+ly |ever )*(includ|contain|appear|feature|present|part of|form part)", clause.action
         )
-        return bool(is_left_out and re.search(rf"(?i)\b{RELEASE}", clause.sentence)) or covers_synthetic(clause)
+        is_of_a_release = re.search(rf"(?i)\b{RELEASE}", clause.sentence) or clause.action == "be included"
+        return bool(is_left_out and is_of_a_release) or covers_synthetic(clause)
     asks = rf"(?i)(be:? |\w+ly |always )*(\w+ (and|or) )?(?:{_REMOVES}|delet\w+ .*(from|before) .*{RELEASE})"
     return (
         clause.type != "permission" and bool(re.match(asks, clause.action)) and not re.search(r"(?i)\bno ", clause.data)

@@ -18,18 +18,23 @@ from dbt_understudy.policy.taxonomy import (
 MAX_TERM_WORDS = 4
 BROAD_GROUPS = ("personal", "farm")
 _SEPARATORS = (
-    r"[,;:()|/&]| [\u2013\u2014-] |\.(?: |$)|\b(?:and|n?or|plus|including|such as|as well as|together with|namely|like|e\.g|i\.e"
+    r"[,;:()|/&]| [\u2013\u2014-] |\.(?: |$)|\b(?:and|n?or|plus|including|such as|as well as|together with|namely"
+    r"|like|e\.g|i\.e"
     r"|for example|except(?: for)?|other than|apart from|excluding)\b"
 )
 # Where the data goes, which is no part of what it is.
 _DESTINATION = (
     r"\b(?:from|in|into|before|prior to) (?:(?:any|all|every|each|the|an?|our) )?(?:\w+ )?"
-    r"(?:releases?|extracts?|exports?|publications?|data ?sets?|outputs?|sharing|disclosure|files?|cop(?:y|ies)|forms?)\b"
+    r"(?:releases?|extracts?|exports?|publications?|data ?sets?|outputs?|sharing|disclosure|files?|cop(?:y|ies)"
+    r"|forms?)\b"
 )
 # Words after the data that do not narrow it.
-_OWNER = r"(?i)(?<=\w) (?:(?:of|for) (?:each|every|an?|any) \w+|(?:that )?(?:they|we|it|you) (?:holds?|ha(?:s|ve)|uses?|keeps?|collects?))\s*$"
+_OWNER = (
+    r"(?i)(?<=\w) (?:(?:of|for) (?:each|every|an?|any) \w+"
+    r"|(?:that )?(?:they|we|it|you) (?:holds?|ha(?:s|ve)|uses?|keeps?|collects?))\s*$"
+)
 _GRAMMAR = (
-    r"\b(?:before|after|until|is|are|be|been|was|were|ha(?:s|ve)|to|with|without|by|on|for|from|when|if|unless|that|which|who|must"
+    r"\b(?:before|after|until|is|are|be|been|was|were|ha(?:s|ve)|to|with|without|outside|by|on|for|from|when|if|unless|that|which|who|must"
     r"|shall|may|will|should|can|not|no|never|only|needs?|requires?|stays?|remains?|(?:shar|publish|disclos|releas|export|send|reveal|giv)\w*)\b"
 )
 
@@ -41,7 +46,7 @@ def mentions(text: str, *, is_sentence: bool = False) -> Scope:
     for segment in _segments(text, is_sentence):
         words, named = content_words(segment), named_categories(segment)
         for group, match in matching_groups(segment).items():
-            is_alone = not content_words(f"{segment[: match.start()]}_{segment[match.end() :]}")
+            is_alone = content_words(f"{segment[: match.start()]}_{segment[match.end() :]}") <= {"other", "remaining"}
             # "Patients' genetic data" and "vehicle identifiers" are no more than those.
             members = set(groups()[group] if is_alone or not named else ())
             if group in BROAD_GROUPS:
@@ -70,7 +75,8 @@ def unqualified_broad(text: str) -> frozenset[str]:
 
 def _segments(text: str, is_sentence: bool) -> Iterator[str]:
     separators = "|".join([_DESTINATION, _SEPARATORS, *([_GRAMMAR] if is_sentence else [])])
-    parts = (re.sub(_OWNER, "", part) for part in re.split(separators, text, flags=re.IGNORECASE))
+    parts = re.split(separators, text, flags=re.IGNORECASE)
+    parts += [re.sub(_OWNER, "", part) for part in parts if re.search(_OWNER, part)]
     segments = [segment for part in parts if (segment := snake(part))]
     yield from segments
     # "Start and end dates" are start dates too.

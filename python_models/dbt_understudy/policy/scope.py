@@ -4,6 +4,7 @@ Protection is read broadly and permission narrowly, since a wrong `low` is a lea
 """
 
 from enum import IntEnum
+from itertools import permutations
 
 from dbt_understudy.policy.classify import UNCLASSIFIED, Classification
 from dbt_understudy.policy.taxonomy import core, groups, is_sensitive, unknown_word, word_set
@@ -44,16 +45,20 @@ class Term(Record):
             is_a_kind_of_it = not unnamed and found.name_head in self.words - word_set("label", "measure", "modifier")
             is_plain = not (found.unknown_word or any(map(unknown_word, telling))) and found.also <= self.categories
             return is_a_kind_of_it and is_plain and (bool(self.categories) or not is_sensitive(found.category))
-        # "Energy consumption" is energy_kwh, but "property type" is not property_value.
+        return unnamed <= word_set("label", "measure", "modifier") and not self._clashes(found)
+
+    def _clashes(self, found: Classification) -> bool:
+        """ "Energy consumption" is energy_kwh, but "property type" is not property_value."""
+        unsaid, unnamed = found.name_words - self.words, self.words - found.name_words
         return any(
-            unnamed <= word_set(kind, "modifier") and not (unnamed and unsaid & word_set(other))
-            for kind, other in _NEUTRAL
+            unnamed & word_set(kind) and unsaid & word_set(other) for kind, other in permutations(("label", "measure"))
         )
 
     def reach(self, found: Classification) -> Reach:
         named = core(found.name_words)
         # A column of salaries holds "directors' salaries" too.
-        if self.names(found) or (self.head in named and named <= self.words and named - word_set("label", "measure")):
+        is_wider = self.head in named - word_set("label", "measure") and named <= self.words
+        if self.names(found) or (is_wider and not self._clashes(found)):
             return Reach.NAMED
         if self.words <= word_set("label", "measure", "modifier") and not self.categories:
             return Reach.NONE
@@ -61,9 +66,6 @@ class Term(Record):
             return Reach.PART
         is_related = core(self.words) <= found.name_words or (named and named <= self.words)
         return Reach.RELATED if is_related else Reach.NONE
-
-
-_NEUTRAL = (("label", "measure"), ("measure", "label"))
 
 
 class Scope(Record):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
-from dbt_understudy.policy.taxonomy import categories
+from dbt_understudy.policy.taxonomy import categories, word_set
 
 _LOCALES = (
     "en",
@@ -26,29 +26,15 @@ _LOCALES = (
 _NAME = r"(?:(?:Mr|Mrs|Ms|Dr)\.? )?[^\W\d_](?:[^\W\d_]|['\u2019.-])*(?:,? [^\W\d_](?:[^\W\d_]|['\u2019.-])*){0,3}"
 # A name with one of these is a firm's.
 _FIRM = frozenset(
-    [
-        "ltd",
-        "limited",
-        "llc",
-        "llp",
-        "inc",
-        "plc",
-        "corp",
-        "corporation",
-        "co",
-        "company",
-        "group",
-        "holdings",
-        "gmbh",
-        "ag",
-        "sarl",
-        "srl",
-        "bv",
-        "and",
-        "sons",
-        "brothers",
-        "partners",
-    ]
+    re.findall(
+        r"\S+",
+        "ltd limited llc llp inc plc corp corporation co company group holdings gmbh ag sarl srl bv and & sons "
+        "brothers partners trust foundation bank university hospital school council association",
+    )
+)
+_PLACE = (
+    r"(?i)^(north|south|east|west|new|port|lake|fort|saint|st\.?|san|bad) \w"
+    r"|\w{3}(ville|town|burgh?|borough|mouth|port|shire|chester|haven|side|stadt?|furt|dorf)$"
 )
 # One label, such as "Labour" among costs, can be chance.
 MIN_LABELS = 2
@@ -63,13 +49,14 @@ def text_shares(sample: Sequence[str]) -> dict[str, float]:
         shares[name] = max(shares.get(name, 0), _share(hits) if sum(hits) >= MIN_LABELS else 0)
     shares["health"] = max(shares["health"], _undotted_icd_share(sample))
     given, family = _known_names()
-    parts = [re.findall(r"\w+", value.lower()) for value in sample if re.fullmatch(_NAME, value)]
-    parts = [words for words in parts if not _FIRM & {*words}]
-    shares["firm"] = _share([bool(_FIRM & {*re.findall(r"\w+", value.lower())} - {"and"}) for value in sample])
+    parts = [
+        re.findall(r"\w+", value.lower()) for value in sample if re.fullmatch(_NAME, value) and not _is_a_firm(value)
+    ]
+    shares["things"] = _share([_is_a_firm(value) or _is_a_thing(value) for value in sample])
     # A few labels, such as Rose, Violet and Amber, can all be names by chance.
     if len(sample) >= 8:
         shares["full_name"] = sum(len(p) > 1 and bool(given & {*p[:2]}) for p in parts) / len(sample)
-        shares["given_and_family"] = sum(len(p) > 1 and p[0] in given and p[-1] in family for p in parts) / len(sample)
+        shares["given_and_family"] = _share([_is_given_and_family(value) for value in sample])
         shares["first_name"] = sum(len(p) == 1 and p[0] in given for p in parts) / len(sample)
         shares["last_name"] = sum(len(p) == 1 and p[0] in family for p in parts) / len(sample)
     return shares
@@ -136,3 +123,30 @@ def _undotted_icd_share(sample: Sequence[str]) -> float:
         if len(chapters) >= 3 and len(chapters & set("EFIJKMNRZ")) >= 0.6 * len(chapters)
         else 0
     )
+
+
+def _is_a_firm(value: str) -> bool:
+    return bool(_FIRM & {*re.findall(r"\w+|&", value.lower())})
+
+
+def _is_a_thing(value: str) -> bool:
+    """A place, or plain words. A name that is merely unknown may be a person's, so that is no evidence."""
+    words, (given, family) = re.findall(r"[^\W\d_]+", value.lower()), _known_names()
+    if re.search(_PLACE, value) and value.lower() not in family:
+        return True
+    return any(word in _plain_words() and word not in given and word not in family for word in words)
+
+
+def _is_given_and_family(value: str) -> bool:
+    """In either order, as in "Given Family" and "Family, Given"."""
+    words, (given, family) = value.lower().replace(",", "").split(), _known_names()
+    if len(words) < 2 or _is_a_firm(value):
+        return False
+    first, last = words[::-1][:: len(words) - 1] if "," in value else words[:: len(words) - 1]
+    return first in given and last in family
+
+
+@cache
+def _plain_words() -> frozenset[str]:
+    common = import_module("faker.providers.lorem.en_US").Provider.word_list
+    return frozenset(word for word in (*common, *word_set("ordinary")) if len(word) > 3)

@@ -21,6 +21,7 @@ class Category(Record):
     words: tuple[str, ...] = ()
     stems: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
@@ -88,7 +89,7 @@ def _singular(word: str) -> str:
 
 
 def matching(field: str, text: str, *, at_start: bool = False) -> list[str]:
-    """The categories whose `names`, `likely`, `words`, `columns` or `phrases` fit this snake-case text."""
+    """The categories whose `names`, `likely`, `words`, `columns`, `tables` or `phrases` fit this snake-case text."""
     whole = field in ("names", "likely")
     patterns = _patterns(field).items()
     return [name for name, p in patterns if (p.fullmatch if whole else p.match if at_start else p.search)(text)]

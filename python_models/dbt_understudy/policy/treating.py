@@ -12,6 +12,8 @@ from dbt_understudy.policy.taxonomy import core, groups, is_named_as, snake
 from dbt_understudy.tabular.sql import is_instant
 
 WITHHOLD = Step(name="suppress", argument=True)
+# A stand-in holds nothing real, and joins need it.
+CODES = frozenset({"person_id", "other_person_id", "record_id"})
 _FOR_DATES = ("date_part", "max_age")
 
 
@@ -41,6 +43,9 @@ def _is_meant(handling: Handling, found: Classification) -> bool:
     is_special = found.category in groups()["special"]
     is_akin = is_special and any(
         term.categories and core(term.words) <= found.name_words for term in handling.scope.terms
+    )
+    is_akin |= found.category in set(groups()["identifier"]) - CODES and any(
+        found.category in term.categories for term in handling.scope.terms
     )
     # Coarsening one kind of postcode or coordinate, and not another, would be a strange thing to mean.
     heads = {term.head for term in handling.scope.terms if found.category in term.categories} - {"date", "year"}

@@ -9,7 +9,8 @@ from dbt_understudy.policy.rules import Clause
 _VERBS = r"^(?:be:? |\w+ly )*[\w-]+(?:(?:,|,? (?:and|n?or|and/or)) (?:be |otherwise )?[\w-]+)*"
 # In "disclosure of health data is prohibited", the subject names the action.
 ACTION_NOUN = (
-    r"(?i)^(?:the |any |no )?(?:external |public )?(?:(?:disclosure|publication|release|sale|resale|transfer|use|collection|storage|\w+ing)"
+    r"(?i)^(?:the |any |no )?(?:external |public )?(?:(?:disclosure|publication|release|sale|resale|transfer|use"
+    r"|collection|storage|\w+ing)"
     r"(?: (?:and|or) \w+)? of |(?:disclos|shar|publish|sell|releas|process|us|transferr)ing )"
 )
 

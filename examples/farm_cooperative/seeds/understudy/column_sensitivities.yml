@@ -55,6 +55,8 @@ seeds:
         governs: varchar
         sensitivity: varchar
         duty: varchar
+        instructions: varchar
+        problem: varchar
   - name: understudy_duties
     description: What the policy asks that no build can enforce, for a person to act on.
     config:
@@ -64,3 +66,21 @@ seeds:
       quote_columns: true
       delimiter: ','
       column_types: {duty: varchar, rule_id: varchar, document: varchar, location: varchar, sentence: varchar}
+  - name: understudy_clauses
+    description: 'What became of each clause: applied, proposed, a duty, about other data, not understood or repealed.'
+    config:
+      schema: understudy_private
+      fast: false
+      full_refresh: true
+      quote_columns: true
+      delimiter: ','
+      column_types:
+        rule_id: varchar
+        document: varchar
+        location: varchar
+        outcome: varchar
+        model: varchar
+        columns: varchar
+        effect: varchar
+        accepted_by: varchar
+        sentence: varchar

@@ -13,6 +13,7 @@ _STYLES = ("1", "a", "i", "A", "I")
 # A section's title that is not marked as a heading lies below all that are.
 _SECTION_LEVEL = 7
 _ABBREVIATION = r"(?i)(\b(e\.g|i\.e|arts?|nos?|paras?|sec|pub|inc|ltd|cf|vs?|pp?|mrs?|ms|dr|stat|seq)|\b[A-Z])\.$"
+_LETTERED_PART = r"(?i)(annex|part|schedule|exhibit|appendix|table|list|tier|class|level|category|group) \w\.$"
 _BOUNDARY = (
     r"\s*\u2014\s*(?=\(\w\) )"
     r"|(?:(?<=[.!?])|(?<=[.!?][\"\u201d\u2019)]))\s+(?=[\"\u201c\u2018]?[A-Z]|\(\w{1,4}\) [A-Z])"
@@ -59,11 +60,7 @@ def sentences(blocks: Iterable[Block]) -> list[Sentence]:
 def split_sentences(text: str) -> list[str]:
     parts: list[str] = []
     for part in re.split(_BOUNDARY, text):
-        if (
-            parts
-            and re.search(_ABBREVIATION, parts[-1][-12:])
-            and not re.search(r"(?i)(annex|part) \w\.$", parts[-1][-12:])
-        ):
+        if parts and re.search(_ABBREVIATION, parts[-1][-12:]) and not re.search(_LETTERED_PART, parts[-1][-12:]):
             parts[-1] += f" {part}"
         else:
             parts.append(part)

@@ -1,5 +1,6 @@
 """Opens a policy document of any supported kind, and refuses one that cannot be read as English text."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from dbt_understudy.policy.documents.word import read_docx
 
 MAX_BYTES = 50_000_000
 MAX_CHARACTERS = 5_000_000
+# Of the foreign text. With more English than this, each foreign passage is reported instead.
 MIN_ENGLISH_SHARE = 0.1
+_ENGLISH = r"(?i)\b(the|be|not|shall|must|may|with|and|are|can|should|public|confidential)\b"
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -29,9 +32,10 @@ def read_document(path: Path) -> list[Sentence]:
         raise UnderstudyError(f"{path.name}: the text is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
     found = [replace(sentence, language=foreign_language(sentence.text)) for sentence in sentences(blocks)]
     said = [sentence for sentence in found if not sentence.is_title]
-    if sum(len(sentence.text) for sentence in said if not sentence.language) < MIN_ENGLISH_SHARE * sum(
-        len(sentence.text) for sentence in said
-    ):
+    english = sum(
+        len(sentence.text) for sentence in said if not sentence.language and re.search(_ENGLISH, sentence.text)
+    )
+    if english < MIN_ENGLISH_SHARE * sum(len(sentence.text) for sentence in said if sentence.language):
         raise UnderstudyError(
             f"{path.name}: the document is not in English, the only language read. "
             "Supply a translation, or write its rules as a pack."

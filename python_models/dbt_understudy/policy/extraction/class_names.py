@@ -7,25 +7,39 @@ from dbt_understudy.config.columns import LEVELS, Level
 from dbt_understudy.policy.wording import pattern
 
 # A class that only the document itself can give a level.
-NUMBERED_CLASS = r"(?i:(?:tier|level|class|category|group|type|band|list|set) (?:\d|[A-E]|I{1,3}|IV|one|two|three|four)\b)|\b[CLPDT]\d\b"
-_PADDING = r"(?i)\b(data|information|fields?|columns?|items?|records?|class(ification)?|level|tier|category|sensitivity|risk|impact|label|the following|is|are|for|examples?( of)?|types?|includes?|\d+)\b"
+NUMBERED_CLASS = (
+    r"(?i:(?:tier|level|class|category|group|type|band|list|set) (?:\d|[A-E]|I{1,3}|IV|one|two|three|four)\b)"
+    r"|\b[CLPDT]\d\b"
+)
+_PADDING = (
+    r"(?i)\b(data|information|fields?|columns?|items?|records?|class(ification)?|level|tier|category|sensitivity|risk"
+    r"|impact|label|the following|is|are|for|examples?( of)?|types?|includes?|\d+)\b"
+)
 _DISCLOSE = r"(?:shar|publi[cs]|disclos|releas|reveal|giv|pass|leave|export|sen[dt]|sell|includ|external|outside)"
 _PHRASES: list[tuple[Level, str]] = [
     (
         "low",
-        r"^(no|without) (special )?(restrictions?|limits?|controls?|protection)\b[\w ]*$|^(anyone|everyone|the public|general public)$",
+        r"^(no|without) (special )?(restrictions?|limits?|controls?|protection)\b[\w ]*$"
+        r"|^(anyone|everyone|the public|general public)$",
     ),
     (
         "high",
-        rf"\b(never|not|no|none|nothing|don.t|cannot|can.t|prohibited|forbidden|banned)\b.*\b({_DISCLOSE}|do$)|^(never|nobody|no one|none|don.ts?|do not|off[- ]limits|not (allowed|permitted))$|{_DISCLOSE}\w* (is )?(prohibited|forbidden)|\bke(ep|pt)\b.*\b(private|secret|confidential|ourselves)",
+        rf"\b(never|not|no|none|nothing|don.t|cannot|can.t|prohibited|forbidden|banned)\b.*\b({_DISCLOSE}|do$)"
+        r"|^(never|nobody|no one|none|don.ts?|do not|off[- ]limits|not (allowed|permitted))$"
+        rf"|{_DISCLOSE}\w* (is )?(prohibited|forbidden)|misconduct|disciplinary"
+        r"|\bke(ep|pt)\b.*\b(private|secret|confidential|ourselves)",
     ),
     (
         "medium",
-        r"\b(internal(ly)?|need[- ]to[- ]know|approval|consent|nda|on request|on application|authori[sz]ed|approved \w+s|under (an? )?(\w+ )?(contract|agreement|licen[cs]e))\b|\bonly\b|\b(shared?|sharing|available|released?|disclosed?) (with|to) (?!the (general )?public|anyone)",
+        r"\b(internal(ly)?|need[- ]to[- ]know|approval|consent|nda|on request|on application|authori[sz]ed"
+        r"|approved \w+s|under (an? )?(\w+ )?(contract|agreement|licen[cs]e))\b|\bonly\b"
+        r"|\b(shared?|sharing|available|released?|disclosed?) (with|to) (?!the (general )?public|anyone|everyone)",
     ),
     (
         "low",
-        r"\b(may|can|ok|okay|safe|fine|free|approved|cleared|suitable|we)\b.*\b(publish\w*|publication|public|anyone)\b|^publish(ed)?( (freely|openly|as is))?$|^(share|release)d? (freely|openly|publicly)$|^for public",
+        r"\b(may|can|ok|okay|safe|fine|free|approved|cleared|suitable|we)\b.*\b(publish\w*|publication|public"
+        r"|anyone|everyone)\b|^publish(ed)?( (freely|openly|as is))?$|^(share|release)d? (freely|openly|publicly)$"
+        r"|^for public",
     ),
 ]
 MAX_PHRASE_WORDS = 16

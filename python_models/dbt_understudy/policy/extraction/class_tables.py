@@ -12,7 +12,10 @@ from dbt_understudy.policy.wording import says
 
 _DATA = r"(?i)example|includ|cover|field|column|element|item|attribute|variable|content|\bdata\b|information"
 _CLASS = r"(?i)^$|sensitiv|class|level|tier|confiden|protect|risk|label|rating|categor|marking|status|access|colou?r"
-_HANDLING = r"(?i)handl|treat|action|rule|shar|publi[cs]|disclos|releas|access|who|audience|restrict|permit|allow|require|control|use\b"
+_HANDLING = (
+    r"(?i)handl|treat|action|rule|shar|publi[cs]|disclos|releas|access|who|audience|restrict|permit|allow|require"
+    r"|control|use\b"
+)
 _PROSE = r"(?i)descri|defin|meaning|reason|rationale|note|comment|owner|purpose|impact|retention|source"
 _YES, _NO = (
     r"y|yes|x|\u2713|\u2714|\u2705|allowed|permitted|true",
@@ -75,6 +78,8 @@ def _is_class(header: str, text: str) -> bool:
 
 
 def _is_handling(header: str, text: str) -> bool:
+    if label_level(text) and not re.search(_HANDLING, header):
+        return False
     # With no header, "Awaiting approval" could be about anything.
     is_said = (
         phrase_level(text) in (("low", "medium", "high") if header else ("low", "high"))

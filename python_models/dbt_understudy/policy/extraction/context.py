@@ -19,23 +19,57 @@ from dbt_understudy.policy.wording import says
 
 MAX_REFERRED, MAX_BORROWED = 60, 500
 _PRONOUN = (
-    r"(?i)^\W*((none|all|any|either|neither|both|each) of )?(it|they|them|these|those|this|that|both|neither|none|all|the (above|foregoing|former|latter|same)"
+    r"(?i)^\W*((none|all|any|either|neither|both|each) of )?(it|they|them|these|those|this|that|both|either"
+    r"|neither|none|all|the (above|foregoing|former|latter|same)"
     r"|(no )?(this|these|that|those|such|said|the above|the same) (\w+ )?\w+|the \w+ (\w+ )?above)\W*$"
 )
-_DATA = r"\b(?:data|information|fields?|items?|records?|details|particulars|columns?|categories|elements|variables|attributes|those|\w+thing|matters)\b"
-_REFERS_TO_DATA = rf"(?i){_DATA}(?: (?:that|which) (?:is|are))?(?: \w+ed| set out| kept| held| shown| given)?(?: to)? (?:in|at|under|by|of)\b|\d {_DATA}"
-_POINTS_BACK = r"(?i)^(however|but|provided|only|no such|such|this|that|these|those|they|it|the (above|foregoing|\w+ (permission|right))|any such|before|first|in (each|every|all|that|either) case|doing so|except|prior|otherwise)\b"
-_LIMITS = r"(?i)\b(only|not|no|never|unless|except|subject to|provided|condition|consent|approv|permission|authori[sz]|sign|agree|first|before|until|if|aggregat|anonym|opt|object|limited|restricted|confined|exclud|requir|expire|lapse|suspend)"
-_EXEMPTS = r"(?i)\b(?:(?:does|do|shall|will) not (?:apply|extend) to|(?:does|do) not (?:cover|include)|excludes?|(?:only )?exceptions? (?:is|are)(?: for)?) (.+)"
-_ENDED = r"(?:repealed|deleted|revoked|rescinded|withdrawn|superseded|replaced|struck out|cancelled|void|obsolete|expired|suspended)"
-_REPEALS = rf"(?i)\b(?:is|are|was|were|ha(?:s|ve) been|stands?|shall be) (?:hereby |now )?{_ENDED}|no longer (?:appl|in (?:force|effect)|ha(?:s|ve) effect|valid)|ceas\w+ to (?:apply|have effect)|substitute(?=:| the| \W)"
+_DATA = (
+    r"\b(?:data|information|fields?|items?|records?|details|particulars|entries|columns?|categories|elements|variables"
+    r"|attributes|those|\w+thing|matters)\b"
+)
+_REFERS_TO_DATA = (
+    rf"(?i){_DATA}(?: (?:that|which) (?:is|are))?(?: \w+ed| set out| kept| held| shown| given)?(?: to)? (?:in|at|under"
+    rf"|by|of)\b|\d {_DATA}"
+)
+_POINTS_BACK = (
+    r"(?i)^(however|but|provided|only|no such|such|this|that|these|those|they|it"
+    r"|the (above|foregoing|\w+ (permission|right))|any such|before|first|in (each|every|all|that|either) case"
+    r"|doing so|except|prior|otherwise)\b"
+)
+_LIMITS = (
+    r"(?i)\b(only|not|no|never|unless|except|subject to|provided|condition|consent|approv|permission|authori[sz]|sign"
+    r"|agree|first|before|until|if|aggregat|anonym|opt|object|limited|restricted|confined|exclud|requir|expire|lapse"
+    r"|suspend)"
+)
+_EXEMPTS = (
+    r"(?i)\b(?:(?:does|do|shall|will) not (?:apply|extend) to|(?:does|do) not (?:cover|include)|excludes?"
+    r"|(?:only )?exceptions? (?:is|are)(?: for)?) (.+)"
+)
+_ENDED = (
+    r"(?:repealed|deleted|revoked|rescinded|withdrawn|superseded|replaced|struck out|cancelled|void|obsolete|expired"
+    r"|suspended)"
+)
+_REPEALS = (
+    rf"(?i)\b(?:is|are|was|were|ha(?:s|ve) been|stands?|shall be) (?:hereby |now )?{_ENDED}"
+    r"|no longer (?:appl|in (?:force|effect)|ha(?:s|ve) effect|valid)|ceas\w+ to (?:apply|have effect)"
+    r"|substitute(?=:| the| \W)"
+)
 _REPEALS_OTHERS = r"(?i)\b(?:repeals|revokes|supersedes|replaces|deletes|^delete|^omit)\b"
 _THIS_CLAUSE = r"(?i)(this|that|the above) (clause|section|rule|paragraph|permission|provision)"
-_BEFORE_A_PART = r"(?i)\W*((the|provisions?|of|former|for|whole|all|old|permission|restriction|prohibition|rule|given|granted|in|contained|with effect from .*)\W+)*"
+_BEFORE_A_PART = (
+    r"(?i)\W*((the|provisions?|of|former|for|whole|all|old|permission|restriction|prohibition|rule|given|granted|in"
+    r"|contained|with effect from .*)\W+)*"
+)
 _STRUCK_WORDS = r"(?i)\b(?:words?|references? to) (.+)"
 _EXTENDS = r"(?i)\b(?:also (?:applies|extends) to|also covers|(?:applies|extends) (?:equally|also) to) (.+)"
-_REPEALED = rf"(?i)[(\[:\u2013\u2014-] ?{_ENDED}\b|^{_ENDED}\b(?! data| records)|no longer in (force|effect)|^(former|previous|old|earlier) (policy|rules?|version|wording|text)"
-_DESPITE = r"(?i)\b(notwithstanding|despite|in spite of|by way of (derogation|exception)|as an exception|regardless of|irrespective of|overrid\w+|prevails? over|takes? precedence over)\b[^,]*"
+_REPEALED = (
+    rf"(?i)[(\[:\u2013\u2014-] ?{_ENDED}\b|^{_ENDED}\b(?! data| records)|no longer in (force|effect)"
+    r"|^(former|previous|old|earlier) (policy|rules?|version|wording|text)"
+)
+_DESPITE = (
+    r"(?i)\b(notwithstanding|nothing in|despite|in spite of|by way of (derogation|exception)|as an exception"
+    r"|regardless of|irrespective of|overrid\w+|prevails? over|takes? precedence over)\b[^,]*"
+)
 _YIELDS = (
     r"(?i)\b(subject to|(except|save|other than|unless) (as |where |to the extent )?(\w+ ){0,4}?(in|by|under))\b.*"
 )
@@ -229,6 +263,13 @@ class _Document:
         text, place = draft.clause.sentence, self._places[draft.sentence]
         referred = self._index.referred_to(text, draft.sentence)
         draft.context += [sentence.text for sentence in referred[:MAX_REFERRED]]
+        if draft.permits and (yields := re.search(_YIELDS, text)):
+            # What the other part names is its concern, whether or not its own wording was understood.
+            others = [
+                other for other in self._index.referred_to(yields[0], draft.sentence) if not self._permissions([other])
+            ]
+            if spared := ", ".join(filter(None, map(self._data_of, others[:MAX_REFERRED]))):
+                draft.update(meaning=f"{draft.data}, except {spared}")
         if draft.permits and (despite := re.search(_DESPITE, text)):
             draft.update(overrides=self._ids(self._index.referred_to(despite[0], draft.sentence)) or (ANY_CLAUSE,))
         elif (
@@ -286,7 +327,10 @@ def _forbids_sharing(clause: Clause) -> bool:
 
 def _limits(sentence: str) -> bool:
     """ "No approval is needed" sets no limit."""
-    lifted = r"(?i)\bno (\w+ ){1,3}(is |are )?(needed|required|necessary|appl(y|ies))|\b(not|no) need\b.*|\bnot (personal|sensitive|confidential|identif\w+)"
+    lifted = (
+        r"(?i)\bno (\w+ ){1,3}(is |are )?(needed|required|necessary|appl(y|ies))|\b(not|no) need\b.*"
+        r"|\bnot (personal|sensitive|confidential|identif\w+)"
+    )
     return bool(re.search(_LIMITS, re.sub(lifted, "", sentence)))
 
 

@@ -19,7 +19,10 @@ from dbt_understudy.policy.rules import Clause
 from dbt_understudy.storage.digests import digest
 
 # What a lead-in calls the data that it is about to list.
-_LISTED = r"(?i)[^:]*?\b(?:the following|these|below)\b(?! (?:conditions?|cases|circumstances|purposes|rules|parties|recipients))[^:]*:(.*)"
+_LISTED = (
+    r"(?i)[^:]*?\b(?:the following|these|below)\b(?! (?:conditions?|cases|circumstances|purposes|rules|parties"
+    r"|recipients))[^:]*:(.*)"
+)
 
 
 def extract(sentences: Sequence[Sentence]) -> list[Clause]:

@@ -16,15 +16,25 @@ from dbt_understudy.policy.rules import Clause
 from dbt_understudy.policy.taxonomy import groups
 
 _QUOTED = r"[\"\u201c\u2018']([^\"\u201c\u201d]{2,60}?)[\"\u201d\u2019']"
-_MEANS = r"(?:shall |will )?(?:means?|includes?|comprises?|consists? of|covers?|refers? to|(?:is|are) defined as|is made up of)\b"
+_MEANS = (
+    r"(?:shall |will )?(?:means?|includes?|comprises?|consists? of|covers?|refers? to|(?:is|are) defined as"
+    r"|is made up of)\b"
+)
 _NAME = r"((?:[A-Z][\w-]*|\d)(?: [\w-]+){0,4}?)"
 _DEFINITIONS = (
     rf"(?:.{{0,80}}?[,:\u2014] ?|(?:the terms?|an?) )?{_QUOTED}(?: \([^)]*\))?,? (?:{_MEANS}|is|are)\b:?(.*)",
     rf"(?:[^,]{{0,60}}, (?:the )?)?{_NAME}(?: \([^)]*\))? {_MEANS}\b:?(.*)",
     rf"{_NAME}(?: \([^)]*\))?(?::| [\u2013\u2014=-]) (.+)",
 )
-_CLASSED = r"(?i)(.+?) (?:is|are|(?:shall|must|will) be|counts? as|falls? (?:in|into|under)|belongs? (?:in|to))(?: (?:classified|classed|treated|marked|rated|labell?ed|designated|considered|regarded|categori[sz]ed|handled))?(?: as| in)? (?:the )?([^,;:]+?)\.?"
-_VERB = r"(?i)^(?:(?:do not|never) )?(?:publish|share|disclose|reveal|release|send|sell|tell|post|email|give out|give|pass on|pass|export|include)(?:ing)? "
+_CLASSED = (
+    r"(?i)(.+?) (?:is|are|(?:shall|must|will) be|counts? as|falls? (?:in|into|under)"
+    r"|belongs? (?:in|to))(?: (?:classified|classed|treated|marked|rated|labell?ed|designated|considered|regarded"
+    r"|categori[sz]ed|handled))?(?: as| in)? (?:the )?([^,;:]+?)\.?"
+)
+_VERB = (
+    r"(?i)^(?:(?:do not|never) )?(?:publish|share|disclose|reveal|release|send|sell|tell|post|email|give out|give"
+    r"|pass on|pass|export|include|shar|disclos|releas|giv)(?:ing)? (?:anyone )?"
+)
 _TO_REMOVE = r"(?i)^the following .* (?:are|is|be) (?:removed|excluded|withheld|omitted):$"
 _DATA_NOUN = r"(?i)\b(data|information|details|records|fields|identifiers?)$"
 
@@ -56,6 +66,8 @@ def labelled_lists(sentences: Sequence[Sentence], parsed: Mapping[Sentence, Sequ
         if not (sentence.is_item or sentence.is_in_row or sentence.cells):
             title = "" if sentence.text.endswith(".") and title.endswith("?") else title
             title = title if sentence.text.endswith((".", ":")) else sentence.text
+        elif sentence.is_item and _is_a_class(sentence.text):
+            title = sentence.text
     return lists
 
 
@@ -73,8 +85,10 @@ def _memberships(sentence: Sentence, title: str, *, is_a_rule: bool) -> Iterator
         or text.endswith(":")
     ):
         return
-    elif named := _named(text, is_a_rule=is_a_rule):
-        yield named
+    elif named := _named(
+        (parts := re.split(rf"[,;] (?:and )?(?={_QUOTED} {_MEANS})", text)[::2])[0], is_a_rule=is_a_rule
+    ):
+        yield from filter(None, [named, *(_named(part, is_a_rule=is_a_rule) for part in parts[1:])])
     elif not is_a_rule and (framed := _framed(sentence, title)):
         yield framed
     for data, name in re.findall(
@@ -93,10 +107,12 @@ def _named(text: str, *, is_a_rule: bool) -> Membership | None:
     if (
         (classed := re.fullmatch(_CLASSED, text))
         and _is_a_class(classed[2])
-        and not re.search(r"(?i)\b(not|no|that|which|if)\b", classed[1])
+        and not re.search(r"(?i)\b(not|no|none|neither|that|which|if)\b", classed[1])
     ):
         is_classed = re.search(r"(?i)classif|classed|marked|rated|labell|designat|categori", text)
         return Membership(classed[1], classed[2], label_level(classed[2])) if is_classed or not is_a_rule else None
+    if (marked := re.fullmatch(r"([^()]+) [(\[]([^()]+)[)\]][.;]?", text)) and not is_a_rule and _is_a_class(marked[2]):
+        return Membership(marked[1], marked[2], label_level(marked[2]))
     for number, pattern in enumerate(_DEFINITIONS):
         if found := re.fullmatch(pattern, text):
             name, data = found[1], found[2].strip(" .")
@@ -117,7 +133,8 @@ def _named(text: str, *, is_a_rule: bool) -> Membership | None:
 def _framed(sentence: Sentence, title: str) -> Membership | None:
     """An item, or a bare list, under a lead-in or a heading that names its class."""
     text = re.sub(
-        r"(?i)^(examples?|for example|e\.g\.|includes|fields|this (class|level|tier) (includes|covers))( include| are)?:? ",
+        r"(?i)^(examples?|for example|e\.g\.|includes|fields|this (class|level|tier) (includes|covers))( include"
+        r"| are)?:? ",
         "",
         sentence.text,
     )
@@ -130,7 +147,7 @@ def _framed(sentence: Sentence, title: str) -> Membership | None:
         or re.match(r"(?i)(A: ?)?(yes|no)\b[,.!]", text)
     ):
         return None
-    if sentence.is_title and not sentence.is_item and (sentence.text in sentence.headings or _is_a_class(text)):
+    if _is_a_class(text) or (sentence.is_title and not sentence.is_item and sentence.text in sentence.headings):
         return None
     leads = [lead.text for lead in reversed(sentence.lead_in)]
     if any(

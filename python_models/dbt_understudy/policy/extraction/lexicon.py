@@ -6,8 +6,8 @@ from functools import cache
 from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.rules import Deontic
 
-_BE = r"(?:is|are|be|remains?)(?: (?:not|never|also|hereby|therefore|then|no longer|\w+ly))* "
-NOT = {"not", "n't", "never"}
+_BE = r"(?:is|are|be|remains?)(?:n.t)?(?: (?:not|never|also|hereby|therefore|then|no longer|\w+ly))* "
+NOT = {"not", "n't", "n\u2019t", "never"}
 ONLY = {"only", "solely", "exclusively"}
 RELATIVES = {"that", "which", "who", "whom", "whose", "where", "when", "whereby", "how", "what", "whether"}
 SUBORDINATORS = {

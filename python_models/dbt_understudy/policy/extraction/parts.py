@@ -17,16 +17,19 @@ _CONDITION = (
 )
 _EXCEPTION = (
     r"unless|except|save (?:as|for|where)|other than|apart from|excluding|with the exception of|but not"
-    r"|without(?! (?:undue |any )?(?:delay|prejudice|restriction|limit|charge|(?:further|prior|any) (?:approval|review)))"
+    r"|without(?! (?:undue |any )?(?:delay|prejudice|restriction|limit|charge"
+    r"|(?:further|prior|any) (?:approval|review)))"
 )
 QUALIFIER = re.compile(rf"(?i)\b(?:(?P<conditions>{_CONDITION})|(?P<exceptions>{_EXCEPTION}))\b")
 # What follows these is the recipient or the purpose, not the data.
 _END_OF_OBJECT = (
-    r"(?i)(?<!relating )(?<!related )(?<!access )(?<!referred )\b(?:to|with|for|by|outside|beyond|within|through|under|in order"
+    r"(?i)(?<!relating )(?<!related )(?<!access )(?<!referred )\b(?:to|with|for|by|outside|beyond|within|through"
+    r"|under|in order"
     r"|(?:on|in) (?:the|its|our|an?) (?:\w+ ){0,2}(?:website|report|newsletter|register))\b"
 )
 _CONNECTIVE = (
-    r"(?i)^(?:(?:however|furthermore|in addition|therefore|in particular|also|otherwise|but|nevertheless|for (?:this|that) reason|accordingly|so),? "
+    r"(?i)^(?:(?:however|furthermore|in addition|therefore|in particular|also|otherwise|but|nevertheless"
+    r"|for (?:this|that) reason|accordingly|so),? "
     r"|(?:notwithstanding|despite|in spite of|by way of|as an exception|regardless of|for the avoidance of)\b[^,]*, )+"
 )
 _MANNER = r"(?i)\b(?:publicly|public|freely|openly|available|confidential|secret|private|strictly|anywhere)\b"
@@ -55,6 +58,8 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
     elif re.fullmatch(r"\w+ly", aside) and aside not in ("only", "solely"):
         action = f"{aside} {action}"
     subject = re.sub(_CONNECTIVE, "", subject)
+    # In "prices are not secret, and may be published", the subject is the prices.
+    subject = re.sub(r"(?<!that)(?<!which)(?<!who) (?:is|are) .* and$", "", subject)
 
     is_passive = bool(re.match(r"(?i)(\w+ly )?(be|remain|stay|leave)\b", action)) or (verb is None and bool(subject))
     is_passive |= bool(
@@ -110,6 +115,11 @@ def _object(action: str) -> str:
         count=1,
     )
     rest = "" if re.match(r" (by|for)\b", rest) else rest
+    if re.match(r"(?i)tell|give|send|show", head):
+        # In "tell our partners the price", the recipient comes first.
+        rest = re.sub(
+            r"^ (?:(?:our|the|its|an?) )?(?:\w+ )?(?:\w+[^s']s|anyone|them) (?=(?:the|what|how|an?) )", " ", rest
+        )
     first, *others = re.split(_END_OF_OBJECT, rest, maxsplit=1)
     return ", ".join(
         filter(

@@ -12,8 +12,10 @@ _ATTACHMENT = r"(?:schedule|annex|appendix|exhibit|table|part)"
 _NUMBER = r"(?:\d+[a-z]?(?:\.\d+)*)?(?: ?\(\w{1,4}\))+|\d+[a-z]?(?:\.\d+)*"
 REFERENCE = re.compile(
     rf"(?i:\b(?P<kind>{_ATTACHMENT})) (?P<letter>\d+|[A-Z]|[IVX]+)\b"
-    rf"|(?i:(?:\b{_PART}s?|§) ?|\b(?:in|to|under|of|despite|notwithstanding) (?=\d+\.\d|\(\w\)))(?P<numbers>(?:{_NUMBER})(?:(?:,| and| or| to) (?:{_NUMBER}))*)"
-    rf"(?: of (?i:{_PART}) ?(?P<outer>{_NUMBER}))?(?P<elsewhere> of (?!(?i:this|these|the (?:agreement|policy|contract))))?"
+    rf"|(?i:(?:\b{_PART}s?|§) ?|\b(?:in|to|under|of|despite|notwithstanding) (?=\d+\.\d"
+    rf"|\(\w\)))(?P<numbers>(?:{_NUMBER})(?:(?:,| and| or| to) (?:{_NUMBER}))*)"
+    rf"(?: of (?i:{_PART}) ?(?P<outer>{_NUMBER}))?(?P<elsewhere> of (?!(?i:this|these"
+    r"|the (?:agreement|policy|contract))))?"
 )
 _TITLE = re.compile(rf"(?i){_ATTACHMENT} \w+")
 Address = tuple[str, ...]

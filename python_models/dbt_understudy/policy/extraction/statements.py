@@ -4,12 +4,17 @@ import re
 from typing import NamedTuple
 
 from dbt_understudy.policy.documents.outline import Sentence
+from dbt_understudy.policy.extraction.lexicon import could_bind
 from dbt_understudy.policy.extraction.readings import Reading
 from dbt_understudy.policy.instructions import ASKS_FOR_HANDLING, smallest_cell, treatments
 from dbt_understudy.policy.rules import Clause
 from dbt_understudy.policy.wording import says
 
-_SHARE = r"(?:shar|publish|disclos|releas|reveal|divulg|sell|sold|giv|pass|export|includ(?=\w* .*\b(?:release|extract|export))|le(?:av|ft)|ma[kd]e (?:\w+ ){0,6}?public|sen[dt]|show)"
+_SHARE = (
+    r"(?:shar|publish|disclos|releas|reveal|divulg|sell|sold|giv|pass|export"
+    r"|includ(?=\w* .*\b(?:release|extract|export))|le(?:av|ft)|ma[kd]e (?:\w+ ){0,6}?public|sen[dt]|show|tell"
+    r"|discuss)"
+)
 _ORDERS = (
     r"remove|exclude|omit|strip|drop|redact|suppress|withhold|mask|delete|leave|keep|treat|round|reduce|truncate|cut|band|group|cap"
     r"|top-code|generali[sz]e|shorten|replace|convert|get|obtain|ask|seek|add|apply|use|report|show|give|publish|share|release"
@@ -18,32 +23,74 @@ _PRACTICES = [
     (rf"(?i)\b(?:is|are) (?:not|never) (?:ever )?(?={_SHARE}\w*(?:ed|en|ld|ft|nt|wn|de)?\b)", "must not be "),
     (rf"(?i)\b(?:do(?:es)? not|don.t|doesn.t|never) (?:ever )?({_SHARE}\w*?)s?\b", r"must not \1"),
     (
-        r"(?i)\b(?:is|are) (?:strictly )?not (?:for (?:publication|release|disclosure|sharing)|public|publishable|shareable)",
+        r"(?i)\b(?:is|are) (?:strictly )?not (?:for (?:publication|release|disclosure|sharing)|public|publishable"
+        r"|shareable)",
         "must not be published",
     ),
     (r"(?i)\b(?:stays?|remains?) (?=within|inside|internal|in.house|private|confidential)", "must remain "),
     (
-        r"(?i)\b(?:is|are) (?:always )?(?=(?:kept|held|treated) (?:\w+ ){0,3}?(?:confiden|secret|private)|(?:removed|excluded|withheld|suppressed|redacted|omitted|left out|rounded|truncated|reduced|banded|capped|top-coded|grouped)\b)",
+        r"(?i)\b(?:is|are) (?:always )?(?=(?:kept|held|treated) (?:\w+ ){0,3}?(?:confiden|secret|private)"
+        r"|(?:removed|excluded|withheld|suppressed|redacted|omitted|left out|rounded|truncated|reduced|banded"
+        r"|capped|top-coded|grouped)\b)",
         "must be ",
     ),
     (
-        r"(?i)\b(?:is|are) (?:\w+ly )?(?=published|made public|shared (?:only )?with|only (?:shared|published|released|disclosed))",
+        r"(?i)\b(?:is|are) (?:\w+ly )?(?=published|made public|shared (?:only )?with"
+        r"|only (?:shared|published|released|disclosed))",
         "may be ",
     ),
     (
-        r"(?i)\b(?:is|are) (?:safe|fine|ok|okay|approved|cleared|suitable|free) (?:to (?:publish|be published|make public)|for (?:publication|public release))",
+        r"(?i)\b(?:is|are) (?:safe|fine|ok|okay|approved|cleared|suitable"
+        r"|free) (?:to (?:publish|be published|make public)|for (?:publication|public release))",
         "may be published",
     ),
     (r"(?i)\b(?:is|are) (?:open to|available (?:to|for)) (?:the )?public(?: inspection)?", "may be published"),
     (
-        r"(?i)^there (?:is|are) no (?:restrictions?|limits?) on (?:the )?(?:sharing|publishing|publication of|disclosing|releasing)",
+        r"(?i)^there (?:is|are) no (?:restrictions?|limits?) on (?:the )?(?:sharing|publishing|publication of"
+        r"|disclosing|releasing)",
         "We may publish",
     ),
     (r"(?i)^.*\b(?:not apply to|except for|exception is) (.+), which (?=(?:may|can) be )", r"However, \1 "),
+    (r"(?i)\b(?:is|are) (?:released|made available|treated) as open data", "may be published"),
+    (
+        r"(?i)\b(?:(?:is|are) not (?:\w+ or )?(?:confidential|sensitive|secret),? and )?(?:can"
+        r"|may) appear (?=(?:in|on) )",
+        "may be published ",
+    ),
+    (r"(?i)^.*\bno objection to (?:the )?(?:publication of|publishing)", "We may publish"),
+    (
+        rf"(?i)^(?:.* who|whoever) (?:\w+ly )?({_SHARE}\w*?)s? (.+) (?:commits|is guilty of|is liable"
+        r"|will be (?:dismissed|disciplined)).*",
+        r"We must not \1 \2.",
+    ),
+    (
+        r"(?i)^it is (?:an? (?:\w+ )?(?:offen[cs]e|breach)(?: of \w+)?|unlawful|illegal"
+        r"|(?:gross )?misconduct)(?: for .+?)? to ",
+        "We must not ",
+    ),
     (r"(?i)^we (?=publish )", "We may "),
     (r"(?i)^we (?=remove|exclude|suppress|round|keep .* (?:confidential|private|secret))", "We must "),
 ]
-_QUESTION = r"(?i)(?:Q: ?)?(?:(?:can|may|could|should|will|do|does|am|are|is) (?:(?:I|we|you|staff)(?: allowed to| able to)? |it (?:ok|okay|fine|safe) to )(?P<action>.+)|(?:can|may|will|is|are) (?P<data>.+?) (?:be )?(?P<passive>(?:published|shared|released|disclosed|made public|public|included|given|sent).*))\?"
+_QUESTION = (
+    r"(?i)(?:Q: ?)?(?:(?:can|may|could|should|will|do|does|am|are|is) (?:(?:I|we|you|staff)(?: allowed to| able to)? "
+    r"|it (?:ok|okay|fine|safe) to )(?P<action>.+)|(?:can|may|will|is"
+    r"|are) (?P<data>.+?) (?:be )?(?P<passive>(?:published|shared|released|disclosed|made public|public|included|given"
+    r"|sent).*))\?"
+)
+_SAVING = (
+    r"(?i)Nothing in (.+?) (?:shall )?(?:prevents?|prohibits?|restricts?|stops?|precludes?) (?:.*? from "
+    r"|the (?=\w+ of ))?((?:\w+ing|publication|disclosure) .*)"
+)
+_VERBS = {
+    "publishing": "publish",
+    "publication": "publish",
+    "sharing": "share",
+    "giving": "give",
+    "disclosing": "disclose",
+    "disclosure": "disclose",
+    "releasing": "release",
+    "making": "make",
+}
 MAX_WORDS = 40
 
 
@@ -59,6 +106,9 @@ def restated(reading: Reading, following: str) -> Statement | None:
         return _answered(text, following)
     if len(text.split()) > MAX_WORDS:
         return None
+    if saved := re.match(_SAVING, text):
+        acts = (re.sub(r"^\w+", _base_form, act) for act in re.split(r",? or from ", saved[2]))
+        return Statement(text, f"Notwithstanding {saved[1]}, we may {', and we may '.join(acts)}")
     for pattern, replacement in _PRACTICES:
         if (plain := re.sub(pattern, replacement, text)) != text and not re.search(
             r"(?i)\b(that|which|who|if|where|when) (\w+ )?(must|may) ", plain
@@ -78,7 +128,7 @@ def restated(reading: Reading, following: str) -> Statement | None:
             is_restricting and (text.endswith(".") or reading.sentence.is_in_row or reading.sentence.is_item)
         ):
             return Statement(text, f"{order[1] or ''}we must {order[2][0].lower()}{order[2][1:]}")
-    if has_instruction and not reading.sentence.is_in_row:
+    if has_instruction and not (reading.sentence.is_in_row or could_bind().search(text)):
         data, colon, rest = text.partition(": ")
         return Statement(text, f"{data} must be shown {rest}" if colon else f"We must show {text}")
     return None
@@ -108,7 +158,9 @@ def unread(sentence: Sentence) -> list[Clause]:
             r"(?i)\b(confidential|secret|off[- ]limits|out of bounds|tell|leaves?)\b", text
         )
         is_descriptive = re.search(
-            r"(?i)\b(means|(does|do|shall) not (apply|include|mean|affect|prevent|limit|require|constitute|supersede)|not (considered|deemed)|nothing in|appl(y|ies) only)\b",
+            r"(?i)\b(means|(does|do|shall) not (apply|include|mean|affect|prevent|limit|require|constitute"
+            r"|supersede)|not (considered|deemed)|nothing in|not (confidential|sensitive|secret)"
+            r"|appl(y|ies) only)\b",
             text,
         )
         if is_about_sharing and says(text, "restricting") and not is_descriptive and len(text.split()) <= MAX_WORDS:
@@ -127,3 +179,7 @@ def unread(sentence: Sentence) -> list[Clause]:
         if problem
         else []
     )
+
+
+def _base_form(verb: re.Match[str]) -> str:
+    return _VERBS.get(verb[0], verb[0])

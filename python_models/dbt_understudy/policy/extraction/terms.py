@@ -24,11 +24,12 @@ class Terms:
         }
         keys = "|".join(map(re.escape, sorted(self._definitions, key=len, reverse=True))) or r"(?!)"
         self._pattern = re.compile(
-            rf"(?i)(?:{_DATA} (?:in|at|of|(?:classified|marked|labell?ed|rated)(?: as)?) )?(?<![\w-])({keys})s?\b(?: {_DATA}\b)?"
+            rf"(?i)(?:{_DATA} (?:in|at|of|(?:classified|marked|labell?ed"
+            rf"|rated)(?: as)?) )?(?<![\w-])({keys})s?\b(?: {_DATA}\b)?"
         )
 
     def expanded(self, text: str, *, keeps_terms: bool) -> tuple[str, list[str]]:
-        """Also gives the passages used. With `keeps_terms`, a term whose list is only examples keeps its usual meaning."""
+        """Also gives the passages used. With `keeps_terms`, a term that lists only examples keeps its usual sense."""
         sources, used = list[str](), set[str]()
 
         def meaning(term: re.Match[str]) -> str:
@@ -62,7 +63,11 @@ def is_a_list(data: str) -> bool:
 
 def listed_data(sentence: str) -> str:
     """What a sentence such as "We hold each member's balance and age" lists."""
-    verbs = r"holds?|collects?|keeps?|stores?|records?(?= the| each)|suppl(?:y|ies)|provides?|contains?|includes?|comprises?|covers?|receives?|process(?:es)?|captures?|lists?|consists? of|means|shows?|gathers?|logs?|tracks?|sends?|gives?|reports?|measures?"
+    verbs = (
+        r"holds?|collects?|keeps?|stores?|records?(?= the| each)|suppl(?:y|ies)|provides?|contains?|includes?"
+        r"|comprises?|covers?|receives?|process(?:es)?|captures?|lists?|consists? of|means|shows?|gathers?|logs?"
+        r"|tracks?|sends?|gives?|reports?|measures?|concerns?|asks? (?:for|about)"
+    )
     if passive := re.match(r"(?i)(.+?) (?:is|are) (?:\w+ed|held|kept)\b", sentence):
         return passive[1]
     listed = re.split(rf"(?i)(?<=\w )(?:{verbs}|is|are)\b|:", sentence, maxsplit=1)[-1]

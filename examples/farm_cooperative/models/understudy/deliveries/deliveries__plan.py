@@ -8,9 +8,9 @@ def model(dbt, session):
     # fmt: off
     dbt.config(meta={"synced":
     {'format': 4,
-     'settings': 'ff7e4e1c279f09c55591ebb0369790efb3803e680b4cd5e7d7ca66ad9836d3c2',
-     'policy': '1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d',
-     'seed': '5db5ff8b89d0a8a852e132a5ca0b19cf4593d225a461d188ac8943b56befc725',
+     'settings': 'cb37060540658e3542d8faa13e916ed4bed9cd832e83211602c9ebc47bef4d21',
+     'policy': '5d03916ba58066eb741ec09728934266bf412b2b1bb3d4fe28c229611f975e8e',
+     'seed': 'c1709c23da717523275097b722ce3e714724311e55a26fee6ecf2a702e55d85a',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',
                                 'columns': ['farmer_id'],

@@ -8,9 +8,9 @@ def model(dbt, session):
     # fmt: off
     dbt.config(meta={"synced":
     {'format': 4,
-     'settings': '325eb37d771d9fc9ebffc8c1e59c168555c52981d8b66c1560443e7bd0afd794',
-     'policy': '1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d',
-     'seed': '5ad47b8c238ff27a44f029b419002c8dfcac432de74f85a12a2ec8da7846e9f3',
+     'settings': '86fd271b921f7bfca497e1364ff57329f61d377bcd6bb892d6df0e4072e764a5',
+     'policy': '5d03916ba58066eb741ec09728934266bf412b2b1bb3d4fe28c229611f975e8e',
+     'seed': '1eea9c60fac0439e65c4a02e86a41814ed16cff52a198dd4918010f7fe2ad54a',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',
                                 'columns': ['farmer_id'],

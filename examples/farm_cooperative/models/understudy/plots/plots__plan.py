@@ -8,8 +8,8 @@ def model(dbt, session):
     # fmt: off
     dbt.config(meta={"synced":
     {'format': 4,
-     'settings': '92e8855a7fd0fa18a0dcfcc5cff07f958837f3005f99955383aea1dd7f73861f',
-     'policy': '1e8463a0ad7f27c6004e2b58e02cf2fa4609af5470157fdfe88a991e4276ef2d',
+     'settings': '25160e44010cd2fb457e539416a65381837b7f58c9d8cfb3971e2700fbb5e228',
+     'policy': '5d03916ba58066eb741ec09728934266bf412b2b1bb3d4fe28c229611f975e8e',
      'seed': 'd72c587d0aea4b5e0ca3a86875694f1ac31ee9185e2f3ad171be00d6f062b870',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',
