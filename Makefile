@@ -51,3 +51,5 @@ benchmark: setup
 	.venv/bin/python benchmarks/paper.py
 	.venv/bin/python benchmarks/deontic.py
 	.venv/bin/python benchmarks/columns.py
+	.venv/bin/python benchmarks/column_kinds.py
+	.venv/bin/python benchmarks/policies.py

@@ -1,5 +1,8 @@
 """Scores how policy text is read, on model-labelled cases: before any review, and once all is accepted.
 
+A column's `level` is what a careful reader would give it, and `accept` lists others that can be defended. `treat`,
+`withheld`, `min_individuals` and `max_epsilon` are what the text demands besides.
+
 python benchmarks/policies.py [FILE.yml ...] [--show]
 """
 

@@ -1,4 +1,4 @@
-# Made-up policies, model-labelled. Same conventions as shared/cases/policies.yml.
+# Made-up policies, model-labelled. policies.py in the folder above explains the labels.
 - id: class_table-a1
   kind: class_table
   policy: |

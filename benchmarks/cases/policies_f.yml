@@ -1,4 +1,4 @@
-# Made-up policies, model-labelled. Conventions as in shared/cases/policies.yml.
+# Made-up policies, model-labelled. policies.py in the folder above explains the labels.
 - id: class_table-f1
   kind: class_table
   policy: |

@@ -77,15 +77,17 @@ def test_a_reading_loosens_only_while_it_is_accepted_and_the_report_accounts_for
 
 
 def test_instructions_reach_the_release_and_one_that_is_not_understood_stops_the_sync(project):
-    rules = "Ages must be given in bands of 10. Remove diagnoses and names from every release. Incomes must be blurred."
+    rules = (
+        "Ages must be given in bands of 10. Remove diagnoses and names from every release. Pensions must be blurred."
+    )
     project.write("policy_rules/clinic.md", rules)
     before = seed(project)
     project.understudy("sync").refused("clinic.md, paragraph 1", "no treatment does what it asks", "understudy review")
     assert seed(project) == before
-    assert "people: income" in project.understudy("review --accept-all --by QA").ok().output
+    assert "people: pension" in project.understudy("review --accept-all --by QA").ok().output
     project.understudy("sync").ok()
     project.dbt("build").ok()
-    counts = "select count(*) filter (age % 10 != 0), count(diagnosis), count(full_name), count(income) from synthetic_people"
+    counts = "select count(*) filter (age % 10 != 0), count(diagnosis), count(full_name), count(pension) from synthetic_people"
     assert project.consumer(counts) == [(0, 0, 0, 0)]
 
 

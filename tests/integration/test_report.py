@@ -46,7 +46,7 @@ def words(page):
 def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
     page = BeautifulSoup(browse(released.root / PUBLIC, tmp_path, "--dump-dom"), "lxml")
     assert words(page).startswith("synthetic_people Released. All 17 checks passed.")
-    for phrase in ("Purpose", "Preprocessing", "Parameters", "Not fit for", "Article 9", "Duties left to people"):
+    for phrase in ("Purpose", "Preprocessing", "Parameters", "Not fit for", "Article 9", "Duties for people"):
         assert phrase in words(page)
     assert not [word for word in ("anonymous", "compliant", "nan", "None%") if word in words(page).split()]
     assert len(page.select(".risks svg")) == 8

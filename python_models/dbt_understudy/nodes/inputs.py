@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.config.privacy import unit_of
-from dbt_understudy.config.settings import PrivateSettings
+from dbt_understudy.config.settings import Assessment, PrivateSettings
 from dbt_understudy.datasets.subset import PERSON, ROW, SPLIT
 from dbt_understudy.engines.storage import restore
 from dbt_understudy.errors import UnderstudyError
@@ -87,7 +87,15 @@ class Inputs:
         """Everything that shapes the rows or their audit, but the data."""
         terms = self.plan.model_dump(mode="json", include={"columns", "policy", "constraints", "family", "extents"})
         settings = self.plan.settings.model_dump(
-            exclude={"keep_days", "export_targets", "purpose", "epsilon_budget", "device", "spark"}
+            exclude={
+                "keep_days",
+                "export_targets",
+                "purpose",
+                "epsilon_budget",
+                "device",
+                "spark",
+                *Assessment.model_fields,
+            }
         )
         return self._secret.derive(terms, settings, self.parent_fingerprints, folder_digest(LIBRARY))
 
