@@ -151,7 +151,6 @@ def test_the_page_of_the_widest_table_is_under_5_mb(project):
             "policy": "",
             "documents": [],
             "rules": {},
-            "duties": [],
         },
         descriptions=dict.fromkeys(names, "word " * 400),
         columns=receipt["columns"] + columns,

@@ -84,6 +84,8 @@ def _continues(block: str, last: str, line: str, gap: bool, width: int) -> bool:
         r"(?i)(sections?|,|and|or|to)$", last
     ):
         return False
+    if re.fullmatch(r"(§ ?)?\d+(\.\d+)+\.", line) or (line.startswith("§") and not starts_section(line)):
+        return not finished
     if re.match(MARKER, line) or starts_section(line):
         # "paragraph" at the end of one line and "(b) of this section" on the next is a reference, not an item.
         follows_title = starts_section(block) and len(block) < 200 and bool(re.match(r"\((a|1)\) [A-Z(]", line))

@@ -16,6 +16,8 @@ _ABBREVIATION = r"(?i)(\b(e\.g|i\.e|arts?|nos?|paras?|sec|pub|inc|ltd|cf|vs?|pp?
 _LETTERED_PART = r"(?i)(annex|part|schedule|exhibit|appendix|table|list|tier|class|level|category|group) \w\.$"
 _BOUNDARY = (
     r"\s*\u2014\s*(?=\(\w\) )"
+    # A regulation runs a paragraph's title into its first item.
+    r"|(?<=[a-z]{3})(?<!graph)(?<!section)(?<!and)(?<!division) (?=\(1\)(?:\(i\))? [A-Z])"
     r"|(?:(?<=[.!?])|(?<=[.!?][\"\u201d\u2019)]))\s+(?=[\"\u201c\u2018]?[A-Z]|\(\w{1,4}\) [A-Z])"
 )
 _OPENS_LIST = (
@@ -105,7 +107,10 @@ class _Outline:
         is_a_definition = re.match(r"[A-Z][\w ()-]{2,60} means\b", text)
         if not (is_item or (self.items[-1].lead_in and not is_a_definition) or self.in_recitals):
             # Text after a list belongs to the numbered paragraph that holds the list.
-            self.items = [item for item in self.items if not item.label.startswith("(") and item.style != "•"]
+            outer = [item for item in self.items if not item.label.startswith("(") and item.style != "•"]
+            # In a statute, it belongs to the lettered one.
+            is_lettered = self.section.startswith("§") and [item.style for item in self.items[1:2]] == ["a"]
+            self.items = self.items[:2] if is_lettered else outer
         lead_in = self.items[-2].lead_in if is_item else ()
         last = None
         for place, part in enumerate(split_sentences(text)):
