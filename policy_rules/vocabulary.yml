@@ -132,7 +132,7 @@ synonyms:
   medication: [medicine, drug, prescription]
   diagnosis: ["(medical|health)_condition", icd, illness, disease]
   conviction: ["criminal_(record|history|conviction)"]
-  marital: ["marital_status", civil_status]
+  marital: [marital_status, civil_status, married]
   note: [comment, remark, free_text]
   energy: [electricity]
   vendor: [supplier]

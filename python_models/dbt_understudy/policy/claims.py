@@ -70,6 +70,7 @@ def _closeness(claim: Claim, found: Classification) -> tuple[object, ...]:
     is_narrow = len(scope.categories) <= MAX_SPECIFIC_CATEGORIES
     # "Sensitive personal information" says more of a column than "personal information" does.
     return (
+        bool(claim.rule.handling) and not claim.rule.is_from_pack and claim.reach > Reach.BROAD,
         claim.reach == Reach.NAMED,
         clause.type == "definition" and not scope.broad,
         claim.reach,

@@ -39,6 +39,8 @@ def with_instructions(rule: Rule, data: str) -> Rule:
         changes |= {"problem": "no engine takes its epsilon", "scope": Scope(is_everything=True)}
     if cell := smallest_cell(clause.sentence):
         changes["min_individuals"] = cell
+        # "Suppress small cells" keeps no column secret.
+        changes |= {} if rule.scope.is_known or rule.lowers else {"sensitivity": None, "scope": Scope()}
     handling = _treated(clause, data)
     if not handling and not changes:
         handling, changes = _withheld(clause, data)

@@ -79,7 +79,7 @@ def render_related(releases: Mapping[str, AuditResult]) -> str:
         _environment()
         .get_template("related.html")
         .render(
-            mart=mart_name(results[0].model),
+            mart=mart_name((private or results)[0].model),
             is_private=False,
             releases=dict(zip(releases, results, strict=True)),
             results=private,

@@ -28,12 +28,17 @@ _LISTED = (
 def extract(sentences: Sequence[Sentence]) -> list[Clause]:
     by_sentence = {reading.sentence: clauses for reading, clauses in clauses_by_reading(sentences)}
     lists = labelled_lists(sentences, by_sentence)
-    seen, found = Counter[str](), dict[Sentence, list[Clause]]()
+    seen, found, secret = Counter[str](), dict[Sentence, list[Clause]](), ""
     for sentence in sentences:
         clauses = [*by_sentence.get(sentence, ()), *lists.clauses.get(sentence, ())]
         # A lead-in, or an item that is one of a rule's conditions, is read as part of another sentence.
         is_left_over = sentence.language or (sentence in by_sentence and sentence not in lists.members)
         clauses = clauses or (unread(sentence) if is_left_over else [])
+        # "Never disclosed" in a cell says no more than its row did.
+        if sentence.cells:
+            secret = " ".join(clause.action for clause in clauses if clause.level == "high")
+        elif sentence.is_in_row and sentence.text in secret:
+            continue
         for number, clause in enumerate(clauses):
             words = re.findall(r"\w+", clause.sentence.lower())
             rule_id = f"r-{digest([words, number])[:10]}"
