@@ -281,6 +281,7 @@ categories:
     role: quasi_identifier
     groups: [personal, demographic]
     words: [age, aged, how_old]
+    columns: [alter]
   country:
     role: quasi_identifier
     groups: [personal, place]
@@ -341,4 +342,4 @@ categories:
     role: quasi_identifier
     groups: [personal]
     words: [date, "(?<!per_)year", timestamp, admission, discharge, death]
-    phrases: [date]
+    phrases: [date, timestamp]

@@ -75,6 +75,7 @@ sharing: [disclos, "shar(e|es|ed|ing)\\b", publish, publication, releas, reveal,
 confiding: [disclos, shar, "publi[cs]", releas, reveal, divulg, confiden, secret, "privat", sell, sold, sale, "giv", "transfer", "process", leave, "us(e|ed)\\b", receiv, "export", "provid", "pass", "tell", "includ", "appear"]
 # A ban for one purpose or period is not what protects the data.
 for_a_purpose: ["for (\\w+ ){0,4}purposes?", "for longer", "for marketing", "in order to"]
+compelled: ["(required|compelled|obliged|ordered) (\\w+ ){0,3}by (\\w+ ){0,2}(law|court|statute|regulat)", "legally (required|obliged)", "court order", subpoena, "comply with (\\w+ ){0,2}(law|legal)"]
 approval: [consent, approv, "permission", "authori[sz]ation", "sign(ed)?[- ]off", clearance]
 presenting: [publish, releas, shar, disclos, report, show, "giv", express, present, provid, replac, convert, retain, "ke(ep|pt)", suppl, group, aggregat, record, only, limit, "stat(e|ed)\\b", appear, export, combin, "us(e|ed)\\b", "includ"]
 # A sentence with one of these and no modal may still restrict.

@@ -70,13 +70,13 @@ meanings:
 spellings:
   account: [acct, acc]
   address: [addr, adr, addy, adresse, anschrift, direccion, domicilio, indirizzo, adres, morada, endereco]
-  age: [alter, edad, eta_anni, leeftijd, idade]
+  age: [edad, eta_anni, leeftijd, idade]
   amount: [amt, betrag, montant, importe, importo, bedrag]
   balance: [bal]
   birth_date: [dob, birthdate, birthday, bday, dateofbirth, geburtsdatum, geboortedatum, "(date|fecha|data)_(de_|di_)?(naissance|nacimiento|nascita)"]
   city: [stadt, wohnort, ville, ciudad, citta, stad, woonplaats, plaats, ort]
   company: [firma, firmen, entreprise, societe, bedrijf, bedrijfs, azienda, empresa, unternehmen]
-  country: [pays, pais, paese]
+  country: [pais, paese]
   customer: [cust, kunde, kunden, cliente, klant]
   date: [datum, fecha]
   diagnosis: [dx, diag, diagnoses]
@@ -103,7 +103,7 @@ spellings:
   payment: [pmt]
   price: [preis, prix, precio, prezzo, prijs]
   product: [produkt, produit, producto, prodotto, artikel]
-  phone: [telephone, tel, phn, cellphone, telno, telefon, telefono, telefone, telefoon, "(telefon|telefoon|handy|mobil|ruf)nummer", portable, movil, cellulare, mobiel]
+  phone: [telephone, tel, phn, cellphone, telno, telefon, telefono, telefone, telefoon, "(telefon|telefoon|handy|mobil|ruf)nummer", movil, cellulare, mobiel]
   postcode: [zip, zcta, zipcode, zip_code, postal_code, post_code, postalcode, plz, postleitzahl, "(code|codigo)_postal"]
   salary: [sal, gehalt, gehalter, lohn, lohne, salaire, salario, sueldo, stipendio, salaris, salarissen]
   sex: [gender, geschlecht, sexe, sexo, sesso, geslacht]
@@ -149,7 +149,6 @@ synonyms:
   shift: [working_pattern, rota]
   mileage: ["distance_(driven|travelled)"]
   size: [area, acreage]
-  length_stay: [los]
 
 # Words that leave a column's meaning as it is: of a label, of a measure, and of either.
 label: [type, category, class, code, name, group, status, description, desc, flag, title, label, cd, indicator]
@@ -181,7 +180,8 @@ ordinary: [
   resolved, response, retail, retirement, return, returned, review, sales, schedule, scheduled, second, secondary, seen, sent, service,
   settled, settlement, share, ship, shipment, shipped, shipping, sign, signed, signup, since, snapshot, standard, start, started,
   statement, stock, sub, submission, submitted, subscription, subtotal, target, term, termination, ticket, tip, trade, transfer,
-  travel, trial, trip, txn, until, update, updated, utc, valid, vat, visit, week, wholesale, withdrawal, ytd,
+  travel, trial, trip, txn, until, update, updated, utc, valid, vat, visit, week, wholesale, withdrawal, ytd, above, below, college, control, derived,
+  diff, difference, grp, high, iso, log, low, offfarm, proportion, replacement, shortage, under, university, who,
 ]
 
 # Words that add nothing to what a sentence says the data is.

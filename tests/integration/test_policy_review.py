@@ -87,7 +87,10 @@ def test_instructions_reach_the_release_and_one_that_is_not_understood_stops_the
     assert "people: pension" in project.understudy("review --accept-all --by QA").ok().output
     project.understudy("sync").ok()
     project.dbt("build").ok()
-    counts = "select count(*) filter (age % 10 != 0), count(diagnosis), count(full_name), count(pension) from synthetic_people"
+    counts = (
+        "select count(*) filter (age % 10 != 0), count(diagnosis), count(full_name), count(pension) from "
+        "synthetic_people"
+    )
     assert project.consumer(counts) == [(0, 0, 0, 0)]
 
 

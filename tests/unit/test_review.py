@@ -68,6 +68,7 @@ def test_an_acceptance_lapses_when_the_clause_or_its_context_changes(edit):
         "Personal data shall be processed only on documented instructions.",
         "Customer data must not be shared without consent.",
         "Members have the right to see their salary records.",
+        "The Processor may disclose personal data where required by law.",
         "The Supplier may store city and age.",
     ],
 )

@@ -62,7 +62,7 @@ def _level_and_scope(clause: Clause, data: str) -> dict[str, object]:
     if clause.type == "definition":
         # Its `trigger` is the term. Only a general term's examples are examples of that very thing.
         term, examples = mentions(clause.trigger), mentions(data)
-        if len(term.categories) == 1 and not term.broad:
+        if term.categories and (len(term.categories) == 1 or not examples.is_known):
             return {"scope": Scope(categories=term.categories)}
         return {"scope": examples.model_copy(update={"broad": term.broad})}
     if clause.type == "unread":
@@ -95,6 +95,8 @@ def _level_and_scope(clause: Clause, data: str) -> dict[str, object]:
     # A farmer's right to publish their own yields, or an exemption from a duty, lets nobody else publish them.
     is_their_own = re.search(r"(?i)\b(own|their|his|her)\b", data) or (clause.who.lower() == "you" and "your" in data)
     is_exemption = re.search(r"required|obliged|need|have to", clause.trigger) and not must_publish
+    # Every contract lets a party obey a court.
+    discloses &= not says(f"{clause.action} {clause.conditions}", "compelled")
     if (clause.type == "permission" or must_publish) and discloses and not is_their_own and not is_exemption:
         return _permission("low" if _is_outright(clause, verbs) else "medium", clause, data)
     return {}

@@ -39,8 +39,9 @@ def with_instructions(rule: Rule, data: str) -> Rule:
         changes |= {"problem": "no engine takes its epsilon", "scope": Scope(is_everything=True)}
     if cell := smallest_cell(clause.sentence):
         changes["min_individuals"] = cell
-        # "Suppress small cells" keeps no column secret.
-        changes |= {} if rule.scope.is_known or rule.lowers else {"sensitivity": None, "scope": Scope()}
+    if changes and "problem" not in changes and not (rule.scope.is_known or rule.lowers):
+        # "Suppress small cells" and "be differentially private" keep no column secret.
+        changes |= {"sensitivity": None, "scope": Scope()}
     handling = _treated(clause, data)
     if not handling and not changes:
         handling, changes = _withheld(clause, data)
@@ -61,7 +62,12 @@ def with_instructions(rule: Rule, data: str) -> Rule:
 def _treated(clause: Clause, data: str) -> list[Handling]:
     """In "cut postcodes to three characters, and birth dates to the year", each treatment follows its data."""
     text = clause.sentence if clause.type != "classification" else f"{clause.action} {clause.conditions}"
-    if not (ASKS_FOR_HANDLING.search(text) or says(text, "presenting") or clause.type == "classification"):
+    if not (
+        ASKS_FOR_HANDLING.search(text)
+        or says(text, "presenting")
+        or transforms(clause)
+        or clause.type == "classification"
+    ):
         return []
     found, start = treatments(text), 0
     for treatment in found:
@@ -93,7 +99,7 @@ def _treated(clause: Clause, data: str) -> list[Handling]:
 
 def _withheld(clause: Clause, data: str) -> tuple[list[Handling], dict[str, object]]:
     """A change of values that no treatment makes withholds them, so that accepting the rule never lets them out."""
-    is_unknown = clause.type != "prohibition" and transforms(clause)
+    is_unknown = transforms(clause)
     if not (is_unknown or withholds(clause)):
         return [], {}
     if re.search(_SOME_PEOPLE, f"{data} {clause.conditions}") and not is_unknown:

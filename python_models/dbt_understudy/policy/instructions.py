@@ -35,7 +35,8 @@ _FEWER = r"(?:(?:fewer|less|smaller|lower) than|under|below|<)"
 _PERIOD = r"(year|quarter|month|week|day|hour)"
 _BANDS = r"(?:bands?|ranges?|brackets?|intervals?|increments?|steps?|bins?|buckets?|multiples?)"
 _SUPPRESSES = (
-    r"suppress|withh[eo]ld|mask|redact|remov|omit|hid|blank|merg|combin|publish|report|releas|show|disclos|display"
+    r"based on|cover|repres|compris|contain|suppress|withh[eo]ld|mask|redact|remov|omit|hid|blank|merg|combin"
+    r"|publish|report|releas|show|disclos|display"
     r"|shar|output|appear|cell"
 )
 # Past this, a number is about something other than a cell.
@@ -52,6 +53,10 @@ _REMOVES = (
 _TRANSFORMS = (
     r"(?:generali[sz]|truncat|shorten|round|band|bucket|coarsen|blur|perturb|jitter|shift|top-?cod|bottom-?cod"
     r"|cap(?:ped)?\b|recod|reduced? (?:\w+ ){0,4}?to|cut (?:\w+ ){0,4}?to|displac|obfuscat|scrambl|grouped into)"
+)
+_TOO_FINE = (
+    r"\b(?:finer|more (?:precise\w*|detail\w*|granular|exact\w*|specific)) than|\bbelow (?:the )?\w+ level"
+    r"|\bat \w+ level"
 )
 ASKS_FOR_HANDLING = re.compile(rf"(?i)\b(?:{_REMOVES}|{_TRANSFORMS})")
 
@@ -129,6 +134,7 @@ _TREATMENTS: list[tuple[str, Callable[[re.Match[str]], dict[str, object]]]] = [
         lambda m: {"band": number(m[1])},
     ),
     (rf"nearest {_N}(?! ?(?:k?m\b|kilomet|met(?:re|er)|mile|minute|%|per ?cent))", lambda m: {"band": number(m[1])}),
+    (r"(?:than|to|of) (0\.\d+) ?(?:degrees?|°)", lambda m: {"grid": float(m[1])}),
     (r"(?:by|to|into|in) (?:the )?(?:nearest )?decades?", lambda _: {"band": 10.0}),
     (
         rf"(?:cap(?:ped)?|top[- ]?coded?)\b[^.;]{{0,40}}?\b(?:at|to|above|over) {_N}",
@@ -193,7 +199,10 @@ def withholds(clause: Clause) -> bool:
         is_left_out = re.match(
             r"(be:? |\w+ly |ever )*(includ|contain|appear|feature|present|part of|form part)", clause.action
         )
-        is_of_a_release = re.search(rf"(?i)\b{RELEASE}", clause.sentence) or clause.action == "be included"
+        is_of_a_release = re.search(rf"(?i)\b{RELEASE}", clause.sentence) or clause.action in (
+            "be included",
+            "included",
+        )
         return bool(is_left_out and is_of_a_release) or covers_synthetic(clause)
     asks = rf"(?i)(be:? |\w+ly |always )*(\w+ (and|or) )?(?:{_REMOVES}|delet\w+ .*(from|before) .*{RELEASE})"
     return (
@@ -209,7 +218,15 @@ def covers_synthetic(clause: Clause) -> bool:
 
 
 def transforms(clause: Clause) -> bool:
+    """Whether it asks for some change of values, known or not."""
+    if clause.type == "prohibition":
+        return bool(
+            re.search(
+                rf"(?i){_TOO_FINE}|\b(last|final) \w+ (digits|characters)",
+                f"{clause.data} {clause.action} {clause.conditions}",
+            )
+        )
     return bool(
         re.match(rf"(?i)(be:? |\w+ly |always )*{_TRANSFORMS}", clause.action)
-        or re.search(r"(?i)\blast \w+ (digits|characters)", clause.sentence)
+        or re.search(r"(?i)\b(last|final) \w+ (digits|characters)", clause.sentence)
     )

@@ -1,6 +1,7 @@
 """Reads HTML, and Markdown by way of HTML."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -50,7 +51,7 @@ def read_html(content: bytes | str) -> list[Block]:
 
 def read_markdown(text: str) -> list[Block]:
     # Markdown would run "(a) ..." lines, or one rule to a line, into a single paragraph.
-    spaced = re.sub(r"(?m)^(?=[ \t]*\([a-z0-9]{1,4}\) )[ \t]*", "\n", text)
+    spaced = re.sub(r"(?m)^(?=[ \t]*\([a-z0-9]{1,4}\) )[ \t]*", "\n", unicodedata.normalize("NFKC", text))
     if not is_wrapped(text.splitlines()):
         spaced = re.sub(r"(?m)^(?=[A-Z][^|\n]*$)", "\n", spaced)
     return read_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(spaced))

@@ -38,7 +38,8 @@ _PHRASES: list[tuple[Level, str]] = [
     (
         "low",
         r"\b(may|can|ok|okay|safe|fine|free|approved|cleared|suitable|we)\b.*\b(publish\w*|publication|public"
-        r"|anyone|everyone)\b|^publish(ed)?( (freely|openly|as is))?$|^(share|release)d? (freely|openly|publicly)$"
+        r"|publicly|openly|anyone|everyone)\b|^publish(ed)?( (freely|openly|as is))?$"
+        r"|^(share|release)d? (freely|openly|publicly)$"
         r"|^for public",
     ),
 ]

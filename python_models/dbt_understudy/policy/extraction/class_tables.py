@@ -59,7 +59,10 @@ def read_row(cells: Cells) -> Iterator[Membership]:
     data = [text for header, text in rest if re.search(_DATA, header)] or [
         text for header, text in rest if not re.search(_PROSE, header)
     ]
-    strictest = strictest_of([*map(label_level, names), *map(phrase_level, handling), _answer_level(answers)])
+    # Some firms share their "Confidential" data under contract, and keep a stricter class for the rest.
+    is_shared = any(re.match(r"(?i)((may|can) be )?shared? (with|under) ", text) for text in handling)
+    labels = [name for name in names if not (is_shared and re.fullmatch(r"(?i)confidential( \w+)?", name))]
+    strictest = strictest_of([*map(label_level, labels), *map(phrase_level, handling), _answer_level(answers)])
     if names or strictest or handling:
         listed = [text for _, text in rest] if strictest == "high" or not data else data
         yield Membership(", ".join(listed), names[0] if names else "", strictest, "; ".join(handling))

@@ -62,6 +62,10 @@ _BEFORE_A_PART = (
 )
 _STRUCK_WORDS = r"(?i)\b(?:words?|references? to) (.+)"
 _EXTENDS = r"(?i)\b(?:also (?:applies|extends) to|also covers|(?:applies|extends) (?:equally|also) to) (.+)"
+_LIKEWISE = (
+    r"(?i)(?:the same (?:applies|goes|holds|is true)|th(?:is|at)(?: \w+)? (?:also (?:applies|goes|extends)"
+    r"|(?:applies|extends) (?:equally|also))) (?:to|for|of) (.+)"
+)
 _REPEALED = (
     rf"(?i)[(\[:\u2013\u2014-] ?{_ENDED}\b|^{_ENDED}\b(?! data| records)|no longer in (force|effect)"
     r"|^(former|previous|old|earlier) (policy|rules?|version|wording|text)"
@@ -235,7 +239,9 @@ class _Document:
                 continue
             draft.context.append(other.text)
             exempted = re.search(_EXEMPTS, other.text) if points_back else None
-            if exempted and (step == 1 or draft.permits):
+            if step == 1 and (added := re.match(_LIKEWISE, other.text)):
+                draft.update(meaning=f"{draft.data}, {added[1].rstrip('.')}")
+            elif exempted and (step == 1 or draft.permits):
                 draft.extend("exceptions", f"except {exempted[1].rstrip('.')}")
             elif draft.permits and self._qualifies(other, is_later=step > 0):
                 draft.extend("conditions", other.text.rstrip("."))

@@ -35,6 +35,8 @@ _VERB = (
     r"(?i)^(?:(?:do not|never) )?(?:publish|share|disclose|reveal|release|send|sell|tell|post|email|give out|give"
     r"|pass on|pass|export|include|shar|disclos|releas|giv)(?:ing)? (?:anyone )?"
 )
+_NAMED_IN_BRACKETS = rf"([^.:]+?) \((?:(?:together|collectively|each|hereinafter),? )*(?:the |an? )?{_QUOTED}\)"
+_CALLED = rf"(.+?) (?:is|are) (?:\w+ )?(?:referred to|called|known|termed)(?: \w+){{0,3}}? (?:as )?(?:the )?{_QUOTED}"
 _TO_REMOVE = r"(?i)^the following .* (?:are|is|be) (?:removed|excluded|withheld|omitted):$"
 _DATA_NOUN = r"(?i)\b(data|information|details|records|fields|identifiers?)$"
 
@@ -73,32 +75,22 @@ def labelled_lists(sentences: Sequence[Sentence], parsed: Mapping[Sentence, Sequ
 
 def _memberships(sentence: Sentence, title: str, *, is_a_rule: bool) -> Iterator[Membership]:
     text = sentence.text
+    is_a_heading = sentence.is_title and not (sentence.is_item or sentence.headings or re.search("[,:]", text))
     if sentence.cells:
         yield from read_row(sentence.cells)
     elif not is_a_rule and sentence.lead_in and re.search(_TO_REMOVE, sentence.lead_in[-1].text):
         yield Membership(text, level="high", handling=f"remove {text}")
-    elif text.endswith(":") and (defined := _named(text, is_a_rule=False)) and not defined.level:
-        yield defined
-    elif (
-        sentence.is_in_row
-        or (sentence.is_title and not sentence.is_item and not re.search("[,:]", text) and not sentence.headings)
-        or text.endswith(":")
-    ):
-        return
-    elif named := _named(
-        (parts := re.split(rf"[,;] (?:and )?(?={_QUOTED} {_MEANS})", text)[::2])[0], is_a_rule=is_a_rule
-    ):
-        yield from filter(None, [named, *(_named(part, is_a_rule=is_a_rule) for part in parts[1:])])
-    elif not is_a_rule and (framed := _framed(sentence, title)):
-        yield framed
-    for data, name in re.findall(
-        rf"([^.:]+?) \((?:(?:together|collectively|each|hereinafter),? )*(?:the |an? )?{_QUOTED}\)", text
-    ):
+    elif text.endswith(":"):
+        if (defined := _named(text, is_a_rule=False)) and not defined.level:
+            yield defined
+    elif not (sentence.is_in_row or is_a_heading):
+        # One sentence can define several terms.
+        parts = re.split(rf"[,;] (?:and )?(?={_QUOTED} {_MEANS})", text)[::2]
+        named = [found for part in parts if (found := _named(part, is_a_rule=is_a_rule))]
+        yield from named or filter(None, [None if is_a_rule else _framed(sentence, title)])
+    for data, name in re.findall(_NAMED_IN_BRACKETS, text):
         yield Membership(listed_data(data), name)
-    if called := re.match(
-        rf"(.+?) (?:is|are) (?:\w+ )?(?:referred to|called|known|termed)(?: \w+){{0,3}}? (?:as )?(?:the )?{_QUOTED}",
-        text,
-    ):
+    if called := re.match(_CALLED, text):
         yield Membership(called[1], called[2])
 
 

@@ -20,7 +20,10 @@ class Terms:
         self._definitions = {
             key: found
             for key, found in lists.items()
-            if key and found and not is_an_actor(key) and not re.fullmatch(_GENERAL, key)
+            if key
+            and found
+            and not is_an_actor(key)
+            and not (re.fullmatch(_GENERAL, key) and _is_open(definitions[key]))
         }
         keys = "|".join(map(re.escape, sorted(self._definitions, key=len, reverse=True))) or r"(?!)"
         self._pattern = re.compile(
@@ -42,10 +45,7 @@ class Terms:
             data, passages = zip(*self._definitions[key], strict=True)
             sources.extend(passages)
             inner = self._pattern.sub(meaning, ", ".join(data)) if len(used) < MAX_TERMS else ", ".join(data)
-            is_open = re.search(r"personal|sensitive", key) or re.search(
-                r"(?i)\b(includ|such as|example)", " ".join(passages)
-            )
-            return f"{term[0]}, {inner}," if keeps_terms and is_open else f"{inner},"
+            return f"{term[0]}, {inner}," if keeps_terms and _is_open(self._definitions[key]) else f"{inner},"
 
         # "Tier 1 and 2" names two classes.
         text = re.sub(r"(?i)\b(tier|level|class)s? (\w)(,| and| or) (\w)\b", r"\1 \2\3 \1 \4", text)
@@ -72,3 +72,11 @@ def listed_data(sentence: str) -> str:
         return passive[1]
     listed = re.split(rf"(?i)(?<=\w )(?:{verbs}|is|are)\b|:", sentence, maxsplit=1)[-1]
     return re.split(r"(?i) (?:for|to|about|on) (?:each|every|all|the|its|our)\b", listed)[0].strip(" .;")
+
+
+def _is_open(definition: Sequence[tuple[str, str]]) -> bool:
+    """Whether its lists are only examples."""
+    return any(
+        not is_a_list(data) or re.search(r"(?i)\b(includ|such as|example|e\.g)", passage)
+        for data, passage in definition
+    )
