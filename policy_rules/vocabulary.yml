@@ -21,7 +21,7 @@ lists:
     doctor, driver, editor, employee, enumerator, father, guardian, head, holder, instructor, interviewer, kin, manager,
     mother, nurse, officer, owner, parent, payee, physician, player, recipient, reporter, representative, requester,
     attending, cardholder, claimant, clinician, consignee, dependent, guarantor, insured, landlord, payer, policyholder, prescriber,
-    recruiter, surgeon, reviewer, seller, sender, spouse, staff, supervisor, teacher, volunteer, worker,
+    recruiter, defendant, inmate, offender, prisoner, refugee, suspect, therapist, victim, surgeon, reviewer, seller, sender, spouse, staff, supervisor, teacher, volunteer, worker,
   ]
   code: [id, uid, uuid, guid, key, "no", nr, nbr, num, number, ref, code]
   # Things that have names and are not people.
@@ -60,7 +60,13 @@ meanings:
   household: ["(.*_)?(hh|household)(_.*)?"]
   place: ["(.*_)?{area}(_({code}|name))?"]
   thing: ["(.*_)?{goods}(_({code}|name|title|type|description))*", "id_{goods}"]
-  named_thing: ["{thing}", "{goods}", "compan(y|ie)", "categorie", "agencie", "facilitie", "activitie", "propertie", "policie", "countrie", "citie"]
+  named_thing: ["{thing}", "{goods}", company, employer, fertiliser]
+  # Tables whose `name` is a thing's. In a table of accounts or orders it could be a person's.
+  catalogue: [
+    product, item, sku, "categor(y|ie)", brand, vendor, supplier, merchant, store, shop, "branch(e)?", concept, language, "countr(y|ie)", "cit(y|ie)",
+    region, district, "municipalit(y|ie)", "currenc(y|ie)", department, plan, channel, campaign, airline, airport, school, hospital, clinic,
+    "compan(y|ie)", "organi[sz]ation", "facilit(y|ie)", site, station, film, genre, warehouse, carrier, tariff, tag, type, theme,
+  ]
   person: ["{subject}", "{other_person}", "{data_subject}"]
   amount: ["(.*_)?{unit}"]
   date: ["(.*_)?(?<!per_)(?<!a_)(date|datetime|dt|timestamp|day(?!s)|week(?!s)|month(?!s)|quarter(?!s)|year(?!s))(_(key|num|number|name|text|of_.*))?"]

@@ -80,6 +80,7 @@ def test_classes_of_data_in_any_shape(name, text):
         "We do not disclose what anyone earns.",
         "Salaries are never published.",
         "Rent must not be disclosed. The same goes for salary.",
+        "Deleted salary records must not be disclosed.",
         "Keep remuneration confidential.",
         "Les salaires ne doivent jamais être communiqués à des tiers.",
     ],

@@ -256,6 +256,9 @@ def one_of(*values):
         ("t", "concept_name", "'Term ' || range % 150", "unclassified"),
         ("t", "model", "'MAX-00' || range % 9", "unclassified"),
         ("products", "name", "'Item ' || range % 150", "unclassified"),
+        ("loans", "name", "'Xq ' || range % 150", "full_name"),
+        ("t", "cardiologist_name", "'Xq ' || range % 150", "full_name"),
+        ("t", "residence", "'Mill Road ' || range % 150", "address"),
         ("t", "name", "'Xq ' || range % 150", "full_name"),
     ],
 )

@@ -45,24 +45,14 @@ class Classification:
 def classify(column: ColumnProfile, description: str = "", table: str = "") -> Classification:
     name, described, table = snake(column.name, unglue=True), snake(description), snake(table, unglue=True)
     by_name, by_description = matching("columns", name), matching("words", described)
-    category, basis = _identifier(column, name, described, by_name, table) or _attribute(
-        column, by_name, by_description
-    )
+    first = _identifier(column, name, described, by_name, table) or _attribute(column, by_name, by_description)
     by_values = [special for special in groups()["special"] if column.shares.get(special, 0) >= MIN_SHARE]
-    by_table = _special(matching("columns", table)) if _is_about_its_table(category) else []
-    by_table += matching("tables", table) if category == UNCLASSIFIED else []
-    if not _special([category]) and (category == UNCLASSIFIED or categories()[category].role != "identifier"):
-        by_name = [category, *by_name] if category != UNCLASSIFIED else by_name
-        raised = [
-            *((special, "values") for special in by_values),
-            *((special, "its table's name") for special in by_table),
-        ]
-        category, basis = raised[0] if raised else (category, basis)
+    category, basis = _raised(first[0], by_values, table) or first
     is_incidental = basis in ("name", "type") and not by_description and _may_be_incidental(category)
     return Classification(
         category,
         basis,
-        also=frozenset([*by_name, *by_description, *by_values]) - {category},
+        also=frozenset([first[0], *by_name, *by_description, *by_values]) - {category, UNCLASSIFIED},
         name_words=content_words(name),
         name_head=head_word(name),
         description_words=content_words(described),
@@ -74,9 +64,13 @@ def _special(names: Sequence[str]) -> list[str]:
     return [name for name in names if name in groups()["special"]]
 
 
-def _is_about_its_table(category: str) -> bool:
+def _raised(category: str, by_values: Sequence[str], table: str) -> tuple[str, str] | None:
     """In a table of diagnoses, `code`, `start` and `cost` are about a diagnosis, and `city` is not."""
-    return category in (UNCLASSIFIED, "event_date", "spending")
+    if _special([category]) or (category != UNCLASSIFIED and categories()[category].role == "identifier"):
+        return None
+    by_table = _special(matching("columns", table)) if category in (UNCLASSIFIED, "event_date", "spending") else []
+    by_table += matching("tables", table) if category == UNCLASSIFIED else []
+    return (by_values[0], "values") if by_values else (by_table[0], "its table's name") if by_table else None
 
 
 def _may_be_incidental(category: str) -> bool:
@@ -112,7 +106,8 @@ def _identifier(
     for category in matching("phrases", opening, at_start=True):
         if categories()[category].role == "identifier" and _could_hold(column, category) and is_varied(column):
             return category, "description"
-    likely = [] if is_a_thing else matching("likely", name)
+    likely = [] if _names_a_thing(name, table) else matching("likely", name)
+    likely = [c for c in likely if not (has_things and c in MIN_SHARES)]
     if likely and column.data_type == "VARCHAR" and is_varied(column):
         return likely[0], "name"
 
@@ -125,13 +120,15 @@ def _identifier(
 
 
 def _names_a_thing(name: str, table: str) -> bool:
-    """ward_name is a ward's name and so is `name` in a table of wards, but loan_officer is a person."""
+    """ward_name is a ward's name and so is `name` in a table of wards. loan_officer and therapist_name are people."""
+    if name in ("name", "display_name"):
+        return is_named_as("catalogue", table.rpartition("_")[2])
     named = re.search(r"([^_]+)_names?(_|$)|^name_(?:of_|de_|du_|del_)?([^_]+)", name)
-    owner = named[1] or named[3] if named else table.rpartition("_")[2] if re.fullmatch("(display_)?name", name) else ""
-    owner = table.rpartition("_")[2] if owner == "display" else owner
-    if not owner:
+    if not named:
         return is_named_as("named_thing", name)
-    return not is_named_as("person", owner) and (is_named_as("named_thing", owner) or bool(matching("columns", owner)))
+    owner = named[1] or named[3]
+    is_a_topic = matching("columns", owner) and not re.search(r"(er|or|ee|ist|ant|ian|ate|ic|man)s?$", owner)
+    return not is_named_as("person", owner) and bool(is_a_topic or is_named_as("named_thing", owner))
 
 
 def _names_a_person(name: str) -> bool:

@@ -29,3 +29,9 @@ def pattern(*path: str) -> re.Pattern[str]:
 
 def verbs_of(clause: Clause) -> str:
     return " ".join([clause.trigger, *re.findall(_VERBS, clause.action), *re.findall(ACTION_NOUN, clause.data)])
+
+
+def discloses(clause: Clause) -> bool:
+    verbs, makes_known = verbs_of(clause), re.match(r"(be )?ma[kd]e .*(public|available|known)", clause.action)
+    is_said = says(verbs, "disclosing") or says(verbs, "publishing") or bool(makes_known)
+    return is_said and not clause.action.startswith("be provided for")

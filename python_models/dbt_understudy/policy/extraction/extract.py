@@ -7,14 +7,18 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from dbt_understudy.policy.documents.outline import MAX_SENTENCE_CHARACTERS, Sentence
-from dbt_understudy.policy.extraction.context import in_context
 from dbt_understudy.policy.extraction.deontic import find_triggers
+from dbt_understudy.policy.extraction.drafts import Document
+from dbt_understudy.policy.extraction.following import follow_data
 from dbt_understudy.policy.extraction.labelled_lists import labelled_lists
 from dbt_understudy.policy.extraction.lexicon import could_bind
 from dbt_understudy.policy.extraction.parser import english
 from dbt_understudy.policy.extraction.parts import split_clause
+from dbt_understudy.policy.extraction.precedence import read_precedence, read_remark
 from dbt_understudy.policy.extraction.readings import Reading, readings
 from dbt_understudy.policy.extraction.statements import restated, unread
+from dbt_understudy.policy.extraction.surroundings import read_frames, read_neighbours
+from dbt_understudy.policy.extraction.terms import Terms
 from dbt_understudy.policy.rules import Clause
 from dbt_understudy.storage.digests import digest
 
@@ -45,7 +49,19 @@ def extract(sentences: Sequence[Sentence]) -> list[Clause]:
             seen[rule_id] += 1
             rule_id += f"-{seen[rule_id]}" if seen[rule_id] > 1 else ""
             found.setdefault(sentence, []).append(clause.model_copy(update={"rule_id": rule_id}))
-    return in_context(sentences, found, lists.definitions)
+    return _in_context(Document(sentences, found), Terms(lists.definitions))
+
+
+def _in_context(document: Document, terms: Terms) -> list[Clause]:
+    drafts = document.drafts_of(document.sentences)
+    for draft in drafts:
+        follow_data(draft, document, terms)
+        read_frames(draft)
+        read_neighbours(draft, document)
+        read_precedence(draft, document)
+    for sentence in document.sentences:
+        read_remark(sentence, document)
+    return [draft.finished() for draft in drafts]
 
 
 def clauses_by_reading(sentences: Sequence[Sentence]) -> list[tuple[Reading, list[Clause]]]:

@@ -9,7 +9,7 @@ def model(dbt, session):
     dbt.config(meta={"synced":
     {'format': 4,
      'settings': 'cb37060540658e3542d8faa13e916ed4bed9cd832e83211602c9ebc47bef4d21',
-     'policy': '5d03916ba58066eb741ec09728934266bf412b2b1bb3d4fe28c229611f975e8e',
+     'policy': '1fe0133417ef482d76193e321bc2e6a7ea75e430d1e75bf3448526d02f580947',
      'seed': 'c1709c23da717523275097b722ce3e714724311e55a26fee6ecf2a702e55d85a',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',
