@@ -92,6 +92,7 @@ inwardly: ["(to|with|among|inside|for) (?!(any members? of )?(the )?(general )?p
 # What follows one of these is not the data itself.
 summaries: [
   "averages?\\b", "(?:mean|median)s? ", aggregat, anonymi, "de-?identif", pseudonymi, "findings", "statistics", "summar(?:y|ies)", "derived", "trends?\\b",
+  "(?:description|explanation|method\\w*|formula|criteria|polic(?:y|ies)|guidance) (?:of|for|on|about|by)", "how (?!much|many|old)",
   "(?:totals|counts|numbers|percentages|distributions?|breakdowns?|analys[ie]s) (?:of|by)", "(?:reports|results|charts|figures) (?:on|about|based)",
 ]
 # Where a publication may go, and the other words that it may have, and still be outright.

@@ -42,7 +42,11 @@ def with_instructions(rule: Rule, data: str) -> Rule:
     if changes and "problem" not in changes and not (rule.scope.is_known or rule.lowers):
         # "Suppress small cells" and "be differentially private" keep no column secret.
         changes |= {"sensitivity": None, "scope": Scope()}
-    handling = _treated(clause, data)
+    # In "round the dates, and delete the notes", the sentence's treatment is the other clause's.
+    is_only_withheld = withholds(clause) and not treatments(
+        f"{clause.data} {clause.action} {clause.conditions} {clause.exceptions}"
+    )
+    handling = [] if is_only_withheld else _treated(clause, data)
     if not handling and not changes:
         handling, changes = _withheld(clause, data)
     if handling and len(f"{clause.action} {clause.conditions}".partition(":")[0].split()) > MAX_ORDER_WORDS:
@@ -62,14 +66,12 @@ def with_instructions(rule: Rule, data: str) -> Rule:
 def _treated(clause: Clause, data: str) -> list[Handling]:
     """In "cut postcodes to three characters, and birth dates to the year", each treatment follows its data."""
     text = clause.sentence if clause.type != "classification" else f"{clause.action} {clause.conditions}"
-    if not (
-        ASKS_FOR_HANDLING.search(text)
-        or says(text, "presenting")
-        or transforms(clause)
-        or clause.type == "classification"
-    ):
-        return []
     found, start = treatments(text), 0
+    is_asked = ASKS_FOR_HANDLING.search(text) or says(text, "presenting") or transforms(clause)
+    # "By the month" could be a deadline. A grid or a prefix can only be a treatment, whatever the verb.
+    is_unmistakable = any(treatment.step.name in ("grid", "prefix", "band") for treatment in found)
+    if not (is_asked or is_unmistakable or clause.type == "classification"):
+        return []
     for treatment in found:
         data = data.replace(text[treatment.start : treatment.end], ", ")
     data = re.split(r" (?:is|are) ", data)[0]

@@ -52,7 +52,7 @@ _REMOVES = (
 # These ask for a change of values, whichever it is.
 _TRANSFORMS = (
     r"(?:generali[sz]|truncat|shorten|round|band|bucket|coarsen|blur|perturb|jitter|shift|top-?cod|bottom-?cod"
-    r"|cap(?:ped)?\b|recod|reduced? (?:\w+ ){0,4}?to|cut (?:\w+ ){0,4}?to|displac|obfuscat|scrambl|grouped into)"
+    r"|cap(?:ped)?\b|recod|(?:reduced?|cut|trim(?:med)?) (?:\w+ ){0,8}?to|displac|obfuscat|scrambl|grouped into|snap)"
 )
 _TOO_FINE = (
     r"\b(?:finer|more (?:precise\w*|detail\w*|granular|exact\w*|specific)) than|\bbelow (?:the )?\w+ level"
@@ -107,7 +107,7 @@ _TREATMENTS: list[tuple[str, Callable[[re.Match[str]], dict[str, object]]]] = [
         lambda m: {"date_part": m[1] or m[2]},
     ),
     (
-        r"\b(?:to|as|by|at|only|except(?: for)?|(?:finer|precise\w*|detail\w*|specific|granular) than) (?:(?:the"
+        r"\b(?:to|as|by|with|at|only|except(?: for)?|(?:finer|precise\w*|detail\w*|specific|granular) than) (?:(?:the"
         rf"|an?|its|their) )?(?:(?:calendar|nearest|whole) )?{_PERIOD}\b(?![- ]end|\'s"
         r"| (?:after|before|from|later|in which))",
         lambda m: {"date_part": m[1]},
@@ -126,8 +126,8 @@ _TREATMENTS: list[tuple[str, Callable[[re.Match[str]], dict[str, object]]]] = [
     ),
     (
         rf"{_BANDS} (?:of|no (?:narrower|smaller) than) (?:(?:at least|not? less than|width) )?{_N}"
-        rf"|(?:age )?groups of {_N}(?= years)",
-        lambda m: {"band": number(m[1] or m[2])},
+        rf"|(?:age )?groups of {_N}(?= years)|{_BANDS} (?:that are |each )?{_N}(?: \w+)? (?:wide|apart|in width)",
+        lambda m: {"band": number(m[1] or m[2] or m[3])},
     ),
     (
         rf"{_N}(?:[- ]\w+)?[- ](?:age )?(?:{_BANDS}|(?<=year )groups?|(?<=age )groups?)",
@@ -204,10 +204,18 @@ def withholds(clause: Clause) -> bool:
             "included",
         )
         return bool(is_left_out and is_of_a_release) or covers_synthetic(clause)
-    asks = rf"(?i)(be:? |\w+ly |always )*(\w+ (and|or) )?(?:{_REMOVES}|delet\w+ .*(from|before) .*{RELEASE})"
-    return (
-        clause.type != "permission" and bool(re.match(asks, clause.action)) and not re.search(r"(?i)\bno ", clause.data)
+    asks = rf"(?i)(be:? |\w+ly |always )*(\w+ (and|or) )?(?:{_REMOVES})"
+    is_asked = re.match(asks, clause.action) or _deletes_from_a_release(clause)
+    return clause.type != "permission" and bool(is_asked) and not re.search(r"(?i)\bno ", clause.data)
+
+
+def _deletes_from_a_release(clause: Clause) -> bool:
+    """Data that is deleted after some time, or on request, is a duty of retention."""
+    is_deleted = re.match(r"(?i)(be:? |\w+ly |always )*(delet|eras|discard|purg|wip)", clause.action)
+    outward = (
+        rf"(?i)\b(from|before|prior to) .*({RELEASE}|shar|publi|disclos|sen[dt]|leaves|goes|gets|receives|sees|hand)"
     )
+    return bool(is_deleted and re.search(outward, f"{clause.action} {clause.conditions}"))
 
 
 def covers_synthetic(clause: Clause) -> bool:

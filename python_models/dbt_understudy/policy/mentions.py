@@ -24,13 +24,13 @@ _SEPARATORS = (
 )
 # Where the data goes, which is no part of what it is.
 _DESTINATION = (
-    r"\b(?:from|in|into|before|prior to) (?:(?:any|all|every|each|the|an?|our) )?(?:\w+ )?"
+    r"\b(?:from|in|into|out of|before|prior to) (?:(?:any|all|every|each|the|an?|our) )?(?:\w+ )?"
     r"(?:releases?|extracts?|exports?|publications?|data ?sets?|outputs?|sharing|disclosure|files?|cop(?:y|ies)"
     r"|forms?)\b"
 )
 # Words after the data that do not narrow it.
 _OWNER = (
-    r"(?i)(?<=\w) (?:(?:of|for) (?:each|every|an?|any) \w+"
+    r"(?i)(?<=\w) (?:(?:of|for) (?:each|every|an?|any) (?:\w+ed )?\w+"
     r"|(?:that )?(?:they|we|it|you) (?:holds?|ha(?:s|ve)|uses?|keeps?|collects?))\s*$"
 )
 _GRAMMAR = (

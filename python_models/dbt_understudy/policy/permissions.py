@@ -17,7 +17,7 @@ def permission_effect(clause: Clause, data: str) -> Effect:
     verbs = verbs_of(clause)
     must_publish = clause.type == "obligation" and (says(verbs, "publishing") or says(clause.action, "openly"))
     may_share = clause.type == "permission" and (
-        discloses(clause) or re.match(r"(?i)receive|see|view|put|place", clause.action)
+        discloses(clause) or re.match(r"(?i)receive|see|view|read|put|place|have access", clause.action)
     )
     # A farmer's right to publish their own yields, or an exemption from a duty, lets nobody else publish them.
     is_their_own = re.search(r"(?i)\b(own|their|his|her)\b", data) or (clause.who.lower() == "you" and "your" in data)
@@ -36,7 +36,7 @@ def _is_outright(clause: Clause, verbs: str) -> bool:
     )
     is_public = (
         says(verbs, "publishing")
-        or says(clause.action, "openly")
+        or says(f"{clause.who}, {clause.action}", "openly")
         or re.search(r"(?i)web ?site|open data|online", clause.action)
     )
     if not is_public or says(rest, "inwardly"):

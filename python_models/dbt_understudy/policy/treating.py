@@ -48,8 +48,10 @@ def _is_meant(handling: Handling, found: Classification) -> bool:
         found.category in term.categories for term in handling.scope.terms
     )
     # Coarsening one kind of postcode or coordinate, and not another, would be a strange thing to mean.
-    heads = {term.head for term in handling.scope.terms if found.category in term.categories} - {"date", "year"}
-    is_akin |= WITHHOLD not in handling.steps and found.name_head in heads
+    terms = [term for term in handling.scope.terms if found.category in term.categories]
+    heads = {term.head for term in terms} - {"date", "year"}
+    is_named_within = any(found.name_words and found.name_words <= term.words for term in terms)
+    is_akin |= WITHHOLD not in handling.steps and (found.name_head in heads or is_named_within)
     return handling.scope.protects(found) >= Reach.CATEGORY or is_akin
 
 

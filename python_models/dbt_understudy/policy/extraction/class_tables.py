@@ -47,6 +47,11 @@ def read_row(cells: Cells) -> Iterator[Membership]:
                 yield Membership(text, header, level)
         return
 
+    # Under "Tier", a cell says only "2".
+    cells = tuple(
+        (header, f"{header} {text}" if re.fullmatch(NUMBERED_CLASS, f"{header} {text}") else text)
+        for header, text in cells
+    )
     names = [text for header, text in cells if _is_class(header, text)]
     rest = [(header, text) for header, text in cells if text and text not in names]
     answers = [(header, text) for header, text in rest if re.match(rf"(?:{_YES}|{_NO})(?!\w| \w)", text, re.IGNORECASE)]

@@ -79,10 +79,14 @@ def _antecedent(draft: Draft, document: Document) -> str:
     for step, before in enumerate(nearby[:MAX_SENTENCES_BACK]):
         sources = _its_list(nearby[step:]) if before.is_item and not sentence.is_item else [before]
         data = ", ".join(map(document.data_of, reversed(sources)))
+        is_about_the_same = re.match(r"(?i)((it|this|they|these) (is|are|comes?)|the (former|latter))\b", before.text)
         is_data = content_words(snake(data)) and not (before.text.endswith(":") or re.search(_PRONOUN, data))
+        is_data = is_data and not is_about_the_same
         if is_data and len(data.split()) <= MAX_ANTECEDENT_WORDS * len(sources):
             draft.context += [source.text for source in sources]
-            return data
+            pair = re.split(r" (?:and|or) ", re.sub(r"\btheir ", "", data))
+            which = re.search(r"(?i)\bthe (former|latter)\b", draft.clause.data)
+            return pair[which[1].lower() == "latter"] if which and len(pair) == 2 else data
     return sentence.headings[-1] if sentence.headings else ""
 
 

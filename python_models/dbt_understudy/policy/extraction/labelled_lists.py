@@ -72,7 +72,11 @@ def labelled_lists(sentences: Sequence[Sentence], parsed: Mapping[Sentence, Sequ
 
 
 def _memberships(sentence: Sentence, title: str, *, is_a_rule: bool) -> Iterator[Membership]:
-    text = sentence.text
+    text = re.sub(
+        rf"(?i)^(?:when|where) .* (?:says?|refers? to|speaks? of|mentions?) ({_QUOTED}), (?:it|we) (?=mean)",
+        r"\1 ",
+        sentence.text,
+    )
     is_a_heading = sentence.is_title and not (sentence.is_item or sentence.headings or re.search("[,:]", text))
     if sentence.cells:
         yield from read_row(sentence.cells)

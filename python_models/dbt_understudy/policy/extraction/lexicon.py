@@ -58,3 +58,10 @@ def is_an_actor(subject: str) -> bool:
         )
         and not re.search("order|gender|weather|water", head)
     )
+
+
+# The verbs with which an order about data opens.
+ORDERS = (
+    r"remove|exclude|omit|strip|drop|redact|suppress|withhold|mask|delete|erase|blank|snap|trim|bucket|leave|keep|treat|round|reduce|truncate|cut|band|group|cap"
+    r"|top-code|generali[sz]e|shorten|replace|convert|get|obtain|ask|seek|add|apply|use|report|show|give|publish|share|release"
+)

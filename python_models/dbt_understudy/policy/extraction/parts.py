@@ -68,7 +68,11 @@ def split_clause(trigger: Trigger, end: int) -> Parts:
     is_about_subject = not is_an_actor(subject) or re.match(
         r"(?i)(\w+ly )?be (published|disclosed|released|shared|revealed|made)", action
     )
-    if is_passive and is_about_subject and (subject.lower() != "it" or action.startswith("be ")):
+    if told := re.match(r"(?i)be (?:told|given|sent|shown) ((?:the|each|an?) .*)", action):
+        # In "contractors may be told the date", the subject is the recipient.
+        who, data = "", told[1]
+        action = f"be given to {subject}"
+    elif is_passive and is_about_subject and (subject.lower() != "it" or action.startswith("be ")):
         agent = re.search(r"\bby ((?:\w+ ?){1,4})", action)
         # In a list, the items say what "the following" are.
         who, data = (
@@ -114,7 +118,7 @@ def _object(action: str) -> str:
         head,
         count=1,
     )
-    rest = "" if re.match(r" (by|for)\b", rest) else rest
+    rest = "" if re.match(r" (by|for)\b", rest) else re.sub(r"^ access to\b", "", rest)
     if re.match(r"(?i)tell|give|send|show", head):
         # In "tell our partners the price", the recipient comes first.
         rest = re.sub(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dbt_understudy.policy.documents.outline import Sentence
+from dbt_understudy.policy.extraction.lexicon import ORDERS
 from dbt_understudy.policy.extraction.parts import QUALIFIER
 
 # After one of these, a list holds the conditions or exceptions of one rule, not a rule for each item.
@@ -53,10 +54,17 @@ def readings(sentences: Sequence[Sentence]) -> Iterator[Reading]:
 def _is_a_whole_rule(item: Sentence) -> bool:
     """Whether a list item has its own modal and subject, and is not a part or a condition of its lead-in's rule."""
     if not re.search(_BINDING, item.text):
-        return False
+        return _is_an_order(item)
     binding = [lead.text for lead in item.lead_in if re.search(_BINDING, lead.text)]
     if any(re.search(_QUALIFYING_LEAD_IN, lead) for lead in binding):
         return False
     # After "the following rules apply:", or an opening condition, even an item in lower case is a sentence.
     is_framed = bool(item.lead_in) and not binding and re.search(_FRAME, item.lead_in[-1].text)
     return item.text[0].isupper() or bool(is_framed)
+
+
+def _is_an_order(item: Sentence) -> bool:
+    """After "You must do three things:", an item has no verb to finish."""
+    is_open = item.lead_in and re.search(rf"(?i)({_BINDING}|\b(not|never|to))(, [^,]*,)?:$", item.lead_in[-1].text)
+    is_negated = any(re.search(r"(?i)\b(not|never|no)\b", lead.text) for lead in item.lead_in)
+    return bool(item.text[:1].isupper() and re.match(rf"(?i)(?:{ORDERS}) ", item.text) and not (is_open or is_negated))

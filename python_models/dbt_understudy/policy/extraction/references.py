@@ -16,6 +16,7 @@ REFERENCE = re.compile(
     rf"|\(\w\)))(?P<numbers>(?:{_NUMBER})(?:(?:,| and| or| to) (?:{_NUMBER}))*)"
     rf"(?: of (?i:{_PART}) ?(?P<outer>{_NUMBER}))?(?P<elsewhere> of (?!(?i:this|these"
     r"|the (?:agreement|policy|contract))))?"
+    rf"|(?P<previous>(?i:\b(?:preceding|previous|last|foregoing) {_PART}))"
 )
 _TITLE = re.compile(rf"(?i){_ATTACHMENT} \w+")
 Address = tuple[str, ...]
@@ -39,7 +40,10 @@ class Index:
         """The sentences of every part that the text refers to, in this document."""
         found = []
         for reference in REFERENCE.finditer(text):
-            if reference["kind"]:
+            if reference["previous"]:
+                *outer, last = address(origin.location) or ("",)
+                found += self._within[(*outer, str(int(last) - 1))] if last.isdigit() else []
+            elif reference["kind"]:
                 name = f"{reference['kind']} {reference['letter']}"
                 found += self._within[address(name)] or self._titled[name.lower()]
             elif not reference["elsewhere"]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from dbt_understudy.policy.documents.outline import Sentence
-from dbt_understudy.policy.extraction.lexicon import could_bind
+from dbt_understudy.policy.extraction.lexicon import ORDERS, could_bind
 from dbt_understudy.policy.extraction.readings import Reading
 from dbt_understudy.policy.instructions import ASKS_FOR_HANDLING, smallest_cell, treatments
 from dbt_understudy.policy.rules import Clause
@@ -14,10 +14,6 @@ _SHARE = (
     r"(?:shar|publish|disclos|releas|reveal|divulg|sell|sold|giv|pass|export"
     r"|includ(?=\w* .*\b(?:release|extract|export))|le(?:av|ft)|ma[kd]e (?:\w+ ){0,6}?public|sen[dt]|show|tell"
     r"|discuss)"
-)
-_ORDERS = (
-    r"remove|exclude|omit|strip|drop|redact|suppress|withhold|mask|delete|leave|keep|treat|round|reduce|truncate|cut|band|group|cap"
-    r"|top-code|generali[sz]e|shorten|replace|convert|get|obtain|ask|seek|add|apply|use|report|show|give|publish|share|release"
 )
 _PRACTICES = [
     (rf"(?i)\b(?:is|are) (?:not|never) (?:ever )?(?={_SHARE}\w*(?:ed|en|ld|ft|nt|wn|de)?\b)", "must not be "),
@@ -31,7 +27,7 @@ _PRACTICES = [
     (
         r"(?i)\b(?:is|are) (?:always )?(?=(?:kept|held|treated) (?:\w+ ){0,3}?(?:confiden|secret|private)"
         r"|(?:removed|excluded|withheld|suppressed|redacted|omitted|left out|rounded|truncated|reduced|banded"
-        r"|capped|top-coded|grouped)\b)",
+        r"|capped|top-coded|grouped|erased|deleted|dropped|stripped|masked|blanked|snapped|cut|shortened)\b)",
         "must be ",
     ),
     (
@@ -68,7 +64,9 @@ _PRACTICES = [
         r"|(?:gross )?misconduct)(?: for .+?)? to ",
         "We must not ",
     ),
-    (r"(?i)^we (?=publish )", "We may "),
+    (r"(?i)^we (?:(?:also|still|now|routinely|continue to) )?(?=publish )", "We may "),
+    (r"(?i)^we (?:list|post|show|display|put) (.+) on (?:our|the) (?:public )?web ?site", r"We may publish \1"),
+    (r"(?i)^we (?:also |routinely )?(?=(?:share|pass|send|disclose|give|provide|supply) .+ (?:to|with) )", "We may "),
     (r"(?i)^we (?=remove|exclude|suppress|round|keep .* (?:confidential|private|secret))", "We must "),
 ]
 _QUESTION = (
@@ -117,17 +115,22 @@ def restated(reading: Reading, following: str) -> Statement | None:
     has_instruction = bool(
         treatments(text) or smallest_cell(text) or re.search(r"(?i)epsilon|\u03b5|differential(ly)? priva", text)
     )
-    if order := re.match(rf"(?i)(.*[,:] )??(?:always |please )?((?:{_ORDERS}) .*)", text):
+    if order := re.match(rf"(?i)(.*[,:] )??(?:always |please )?((?:{ORDERS}) .*)", text):
         is_restricting = (
             ASKS_FOR_HANDLING.match(order[2])
-            or order[2].lower().startswith("delete")
+            or order[2].lower().startswith(("delete", "erase"))
             or says(order[2], "secrecy")
             or says(order[2], "approval")
         )
         if has_instruction or (
             is_restricting and (text.endswith(".") or reading.sentence.is_in_row or reading.sentence.is_item)
         ):
-            return Statement(text, f"{order[1] or ''}we must {order[2][0].lower()}{order[2][1:]}")
+            orders = re.sub(
+                rf"(?:,|;|,? and|,? then) (?=(?:{ORDERS}) (?:the|all|any|each|every|only)\b)",
+                ", and we must ",
+                order[2],
+            )
+            return Statement(text, f"{order[1] or ''}we must {orders[0].lower()}{orders[1:]}")
     if has_instruction and not (reading.sentence.is_in_row or could_bind().search(text)):
         data, colon, rest = text.partition(": ")
         return Statement(text, f"{data} must be shown {rest}" if colon else f"We must show {text}")

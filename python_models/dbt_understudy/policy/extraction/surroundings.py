@@ -28,6 +28,7 @@ EXEMPTS = (
 _LIKEWISE = (
     r"(?i)(?:the same (?:applies|goes|holds|is true)|th(?:is|at)(?: \w+)? (?:also (?:applies|goes|extends)"
     r"|(?:applies|extends) (?:equally|also))) (?:to|for|of) (.+)"
+    r"|(?:and )?(?:so|nor|neither) (?:may|can|must|shall|should|is|are) ((?:[\w'-]+,? ){0,8}[\w'-]+)\.$"
 )
 _TENTATIVE = r"(?i)\b(draft|propos(ed|als?)|myths?|mistakes|not (yet )?(adopted|approved|in force))\b"
 # A contract puts its exceptions under these headings too.
@@ -62,7 +63,7 @@ def read_neighbours(draft: Draft, document: Document) -> None:
             continue
         draft.context.append(other.text)
         if step == 0 and (added := re.match(_LIKEWISE, other.text)):
-            draft.add_data(added[1])
+            draft.add_data(added[1] or added[2])
         elif points_back and (step == 0 or draft.permits) and (exempted := re.search(EXEMPTS, other.text)):
             draft.add_exception(exempted[1])
         elif draft.permits and _qualifies(other, document):
@@ -92,6 +93,7 @@ def _qualifies(neighbour: Sentence, document: Document) -> bool:
         return False
     said = [draft.clause for draft in document.drafts_of([neighbour]) if draft.clause.type != "unread"]
     points_back = re.search(_POINTS_BACK, neighbour.text) and not re.match(_STANDS_ALONE, neighbour.text)
+    points_back = points_back and not re.match(r"(?i)(those|the \w+) (in|at|under) ", neighbour.text)
     has_data = all(content_words(snake(clause.data)) for clause in said)
     return bool(points_back) or not (has_data and any(map(_governs_data, said)))
 

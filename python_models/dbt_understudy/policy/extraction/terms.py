@@ -11,7 +11,7 @@ Definitions = Mapping[str, Sequence[tuple[str, str]]]
 MAX_TERMS, MAX_WORDS_AN_ITEM = 20, 9
 # The taxonomy knows what these take in. A law's own list would make each of its clauses name every kind of data.
 _GENERAL = r"(sensitive )?(personal|protected health|individually identifiable health|health) (data|information)"
-_DATA = r"(?:data|information|fields?|records?|items?|details)"
+_DATA = r"(?:data|information|material|fields?|records?|items?|details)"
 
 
 class Terms:
@@ -64,9 +64,10 @@ def is_a_list(data: str) -> bool:
 def listed_data(sentence: str) -> str:
     """What a sentence such as "We hold each member's balance and age" lists."""
     verbs = (
-        r"holds?|collects?|keeps?|stores?|records?(?= the| each)|suppl(?:y|ies)|provides?|contains?|includes?"
+        r"holds?|collects?|keeps?|stores?|records(?! (?:of|are|for|in|that|which)\b)|suppl(?:y|ies)|provides?"
+        r"|contains?|includes?"
         r"|comprises?|covers?|receives?|process(?:es)?|captures?|lists?|consists? of|means|shows?|gathers?|logs?"
-        r"|tracks?|sends?|gives?|reports?|measures?|concerns?|asks? (?:for|about)"
+        r"|tracks?|sends?|gives?|reports?|measures?|concerns?|asks? (?:\w+ )?(?:for|about)"
     )
     if passive := re.match(r"(?i)(.+?) (?:is|are) (?:\w+ed|held|kept)\b", sentence):
         return passive[1]
