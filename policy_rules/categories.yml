@@ -78,7 +78,7 @@ categories:
   biometric_id:
     role: identifier
     groups: [personal, identifier, special]
-    names: ["(.*_)?(voiceprint|(fingerprint|biometric|iris|retina|palm|face|facial|voice|vein)_(scan|template|print|embedding|vector|encoding|hash|id|data))"]
+    names: ["(.*_)?(voiceprint|(fingerprint|biometric|iris|retina|palm|face|facial|voice|vein)_(scan|template|print|embedding|vector|encoding|hash|id|data|code)|huella_dactilar|empreinte_digitale)"]
   phone:
     role: identifier
     replacement: fake_phone
@@ -87,7 +87,7 @@ categories:
       "(.*_)?(phone|mobile|cell|fax|msisdn|landline|whatsapp|pager)(_({code}|home|work|office|day|evening|primary|alt|other))?",
       "(.*_)?(contact|ph|mob)_(no|nr|num|number)",
     ]
-    likely: ["(.*_)?(phone|mobile|fax)_.*", "(.*_)?(ph|mob|sms|extension|hotline|helpline|contact(_info|_detail)?)", "(.*_)?(home|work|office|business|contact)_(no|nr|num|number)"]
+    likely: ["(.*_)?(phone|mobile|fax)_(?!(model|type|brand|make|plan|os|carrier)$).*", "(.*_)?(ph|mob|sms|extension|hotline|helpline|contact(_info|_detail)?)", "(.*_)?(home|work|office|business|contact)_(no|nr|num|number)"]
     phrases: ["(phone|mobile|fax)_number", phone]
     values: ['\+\d([ ()-]*\d){7,14}', '\(?\d{3}\)?[ .-]?\d{3}[ .-]\d{4}', '0\d{2,4}( \d{3,4}){2}']
   first_name:
@@ -158,7 +158,7 @@ categories:
       "body_?site", llti, mmse, epipen, ventilated, inhaler, pacemaker, "hearing_(aid|loss)", adverse_event, side_effect, spo, oxygen, dnr, dental, imaging, last_period, ovulation, self_rated_health, srh, "reasonable_adjustment", sante, salud, salute, malade, maternity, "menopaus(e|al)", seizure, fracture, drug,
     ]
     stems: [
-      diagnos, medicat, medicament, medikament, medicijn, pharma, farmac, "prescri[bp]", oncolog, "cardi[oa]", psych, patholog, morbid,
+      diagnos, medicat, medicament, medicau, medicin, medizin, metaboli, medikament, medicijn, pharma, farmac, "prescri[bp]", oncolog, "cardi[oa]", psych, patholog, morbid,
       diabet, hypertens, epilep, schizo, carcino, chemothera, therap, "immuni[sz]at", immunol, allerg, gestation, obstetr, natal,
       menstru, "h(a?e)moglob", creatinin, neurodiver, dyslex, disabil, handicap, invalidi, incapacit, discapacid, behinder, krank,
       gesundheit, schwanger, pflege(grad|stufe), impfung, blut, bloed, befund, maladi, grossesse, enfermedad, embaraz, malatti, gravidanz,
@@ -167,7 +167,7 @@ categories:
     columns: [
       "(?<!item_)(?<!product_)(?<!vehicle_)(?<!weather_)(?<!road_)(?<!soil_)(?<!house_)(?<!property_)(?<!and_)condition", procedure,
       treatment, "dos(e|age)", rx, med, bp, sbp, dbp, "st[di]", aids, tb, chemo, pain, chief_complaint, careplan,
-      care_plan, health, fhir, encounter, cigarette, rehab, sen, iep, fmla, behandlung, traitement, tratamiento, behandeling, raucher, fumeur, fumador, gdb,
+      care_plan, health, fit_for_work, fit_note, audit_c, medica, medico, fhir, encounter, cigarette, rehab, sen, iep, fmla, behandlung, traitement, tratamiento, behandeling, raucher, fumeur, fumador, gdb,
     ]
     tables: [
       "(in|out)?patient", clinic, icu, trial, nurse, nursing, "care_(home|resident)", "(?<!weather_)observation", measurement, vital, lab,
@@ -178,7 +178,7 @@ categories:
     labels: [
       '\w{3,}(itis|osis|a?emia|opathy|ectomy|oscopy|plasty|algia|noma|phoma|coma)', disorder, syndrome, disease, cancer, infection,
       asthma, copd, hiv, depression, anxiety, bipolar, dementia, stroke, migraine, obesity, fracture, pneumonia, influenza, covid,
-      adhd, autism, ptsd, smoker, nausea, headache, rash, dizziness, cough, vomiting, "diarrho?ea", pain, wheelchair, dialysis, blind, deaf, impairment, abscess, caries, ulcer, injury, sprain, fever, "tumou?r", cardiac,
+      adhd, autism, ptsd, smoker, nausea, headache, rash, dizziness, cough, vomiting, "diarrho?ea", pain, wheelchair, dialysis, stent, pacemaker, defibrillator, catheter, implant, seizure, blind, deaf, impairment, abscess, caries, ulcer, injury, sprain, fever, "tumou?r", cardiac,
       'pregnan\w+', "(heart|renal|kidney) failure", '\d+ ?(mg|mcg)', insulin, aspirin, ibuprofen, paracetamol,
       '\w{2,}(pril|statin|olol|mab|cillin|mycin|prazole|azepam|zolam|formin|sartan|dipine|oxetine|traline|alopram|thyroxine|tamol|terol)',
       '\w{2,}(avir|ovir|apine|idone|codone|adone|orphine|farin|gliptin|oxacin|cycline|pentin|thiazide|semide|nisolone|nisone)',
@@ -187,9 +187,10 @@ categories:
     role: sensitive
     groups: [personal, special]
     words: [dna, fingerprint, retina, facial, voiceprint, brca, apoe, hla, allele, snp, "(iris|palm|face|voice|vein)_(scan|template|print|embedding|vector|encoding|image|hash|pattern)"]
-    stems: ["geneti[ckqs]", genom, genotyp, haplo, karyotyp, chromosom, biometr, fingerabdr, vingerafdr]
-    columns: [gene, mutation, zygosity, empreinte, huella, impronta]
+    stems: ["geneti[ckqs]", genom, genotyp, phenotyp, polygen, haplo, karyotyp, chromosom, biometr, fingerabdr, vingerafdr]
+    columns: [gene, mutation, "^rs(_?id)?$", hgvs, prs, pgx, cyp, biobank, zygosity, empreinte, huella, impronta]
     phrases: [biometric]
+    values: ['[cgp]\.[\w*>+-]*\d[\w*>+-]*', 'rs\d{3,}']
     labels: ['brca\d', '(homo|hetero)zygous', pathogenic]
   ethnicity:
     role: sensitive
@@ -210,7 +211,7 @@ categories:
     groups: [personal, special]
     words: [
       faith, belief, "union_(member(ship)?|due|fee|status|affiliation|rep|name|code|flag|local)", "(trade|labour)_union", "unioni[sz]ed",
-      "vot(e|ed|ing)", church, mosque, synagogue, worship, prayer, creed, tithe, zakat, halal, kosher, ramadan, muslim, jewish,
+      "vot(e|ed|ing)", church, mosque, synagogue, worship, "pray(er|ing)?", creed, tithe, zakat, halal, kosher, ramadan, muslim, jewish,
       "christian(?!_name)", catholic, hindu, atheist, "party_(affiliation|preference|member(ship)?|id|registration|support)", ideology,
       bargaining_unit, shop_steward, "born_?again", tu_member, left_right, geloof, culte, glaube,
     ]
@@ -238,7 +239,7 @@ categories:
       casier, delito, "reat[oi]", delict, "pena(l|le|les|li)", strafblad,
     ]
     stems: [crimin, convict, prison, incarcer, recidiv, prosecut, indict, vorstraf, straftat, haftstraf, verurteil, condamn, condena, condann, veroordel]
-    columns: [sentence, verdict, warrant, custody, detention, "charge_(degree|statute)", priors, court, infraction, caution]
+    columns: [recid, sentence, verdict, warrant, custody, detention, "charge_(degree|statute)", priors, court, infraction, caution]
     phrases: ["criminal_(record|history|conviction|offence|offense)", conviction]
     labels: [theft, burglary, robbery, assault, homicide, murder, manslaughter, shoplifting, larceny, arson, felony, "misdemeanou?r", dui, possession, vandalism, guilty, acquitted]
   income:

@@ -46,7 +46,7 @@ lists:
     cpt, currency, department, depot, diagnosis, drg, drug, ean, event, facility, film, flight, form, grade, gtin,
     hospital, icd, industry, invoice, isbn, item, loinc, medication, merchant, model, ndc, occupation, order, outlet,
     page, plan, procedure, product, program, programme, proj, project, promotion, route, school, service, shop, site,
-    sku, snomed, store, supplier, team, till, track, upc, variety, vendor, venue, warehouse,
+    sku, sic, nace, naics, "cost_cent(er|re)", snomed, store, supplier, team, till, track, upc, variety, vendor, venue, warehouse,
   ]
   area: [airport, cluster, dest, destination, ea, fips, lsoa, origin, psu, state, station, strata, territory, tract, zone]
   # The last word of an amount's name.
@@ -66,6 +66,7 @@ meanings:
     product, item, sku, "categor(y|ie)", brand, vendor, supplier, merchant, store, shop, "branch(e)?", concept, language, "countr(y|ie)", "cit(y|ie)",
     region, district, "municipalit(y|ie)", "currenc(y|ie)", department, plan, channel, campaign, airline, airport, school, hospital, clinic,
     "compan(y|ie)", "organi[sz]ation", "facilit(y|ie)", site, station, film, genre, warehouse, carrier, tariff, tag, type, theme,
+    "colou?r", font, module, course, route, model, ingredient, material, variety, species, catalog, catalogue,
   ]
   person: ["{subject}", "{other_person}", "{data_subject}"]
   amount: ["(.*_)?{unit}"]

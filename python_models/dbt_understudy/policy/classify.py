@@ -28,6 +28,9 @@ MIN_CODES = 20
 MIN_SHARE, MIN_PEOPLE_SHARE = 0.3, 0.1
 MIN_SHARES = {"full_name": 0.5, "first_name": 0.6, "last_name": 0.7}
 
+# These name whatever the table's rows are.
+_ROW_NAMES = ("name", "display_name", "handle")
+
 
 @dataclass(frozen=True)
 class Classification:
@@ -97,8 +100,8 @@ def _identifier(
     # show_email is a flag. Its values, if they are emails after all, speak for themselves.
     name = "" if re.match(r"(is|has|show|hide|allow|use|same)_", name) else name
     named = [c for c in matching("names", name) if _could_hold(column, c)]
-    named = [c for c in named if not (c == "full_name" and is_a_thing and name in ("name", "display_name"))]
-    if shaped and not (named and shaped[0] in MIN_SHARES):
+    named = [c for c in named if not (is_a_thing and name in _ROW_NAMES)]
+    if shaped and not (named and (shaped[0] in MIN_SHARES or _special(named[:1]))):
         return shaped[0], "values"
     if named:
         return named[0], "name"
@@ -121,7 +124,7 @@ def _identifier(
 
 def _names_a_thing(name: str, table: str) -> bool:
     """ward_name is a ward's name and so is `name` in a table of wards. loan_officer and therapist_name are people."""
-    if name in ("name", "display_name"):
+    if name in _ROW_NAMES:
         return is_named_as("catalogue", table.rpartition("_")[2])
     named = re.search(r"([^_]+)_names?(_|$)|^name_(?:of_|de_|du_|del_)?([^_]+)", name)
     if not named:

@@ -173,6 +173,7 @@ def smallest_cell(sentence: str) -> int | None:
         rf"{counted}{_N} (?:\w+ )?or (?:fewer|less|under|below)": 1,
         rf"{counted}(?:between|from|of) (?:1|one)(?: and | to | ?[\u2013-] ?){_N}": 1,
         rf"{_FEWER} {_N} {_PEOPLE}[^.;]{{0,30}}\b{_CELL}": 0,
+        rf"(?:combin|cover|repres|compris|pool|based on)\w* (?:at least|not? (?:fewer|less) than) {_N} {_PEOPLE}": 0,
     }
     stated = (
         rf"(?:minimum|smallest) (?:\w+ )?(?:cell|group|class|cohort) (?:size|count)\b[^.;\d]{{0,40}}?{_N}"

@@ -37,7 +37,7 @@ def _is_outright(clause: Clause, verbs: str) -> bool:
     is_public = (
         says(verbs, "publishing")
         or says(f"{clause.who}, {clause.action}", "openly")
-        or re.search(r"(?i)web ?site|open data|online", clause.action)
+        or re.search(r"(?i)web ?(site|page)|open data|online", clause.action)
     )
     if not is_public or says(rest, "inwardly"):
         return False

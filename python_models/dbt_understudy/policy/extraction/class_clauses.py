@@ -12,7 +12,7 @@ from dbt_understudy.policy.taxonomy import groups
 
 MEANS = (
     r"(?:shall |will )?(?:means?|includes?|comprises?|consists? of|covers?|refers? to|(?:is|are) defined as"
-    r"|is made up of)\b"
+    r"|is made up of|ha(?:s|ve) the following meanings?)\b"
 )
 DATA_NOUN = r"(?i)\b(data|information|details|records|fields|identifiers?)$"
 

@@ -16,6 +16,7 @@ _HANDLING = (
     r"(?i)handl|treat|action|rule|shar|publi[cs]|disclos|releas|access|who|audience|restrict|permit|allow|require"
     r"|control|use\b"
 )
+_AUDIENCE = r"(?i)\b(public|partners?|suppliers?|researchers?|contractors?|vendors?)\b"
 _PROSE = r"(?i)descri|defin|meaning|reason|rationale|note|comment|owner|purpose|impact|retention|source"
 _YES, _NO = (
     r"y|yes|x|\u2713|\u2714|\u2705|allowed|permitted|true",
@@ -47,6 +48,11 @@ def read_row(cells: Cells) -> Iterator[Membership]:
                 yield Membership(text, header, level)
         return
 
+    if len(cells) > 2 and re.search(_CLASS, cells[0][1]) and all(label_level(text) for _, text in cells[1:]):
+        # Each field has a column, and this row holds their classes.
+        yield from (Membership(header, text, label_level(text)) for header, text in cells[1:])
+        return
+
     # Under "Tier", a cell says only "2".
     cells = tuple(
         (header, f"{header} {text}" if re.fullmatch(NUMBERED_CLASS, f"{header} {text}") else text)
@@ -55,7 +61,9 @@ def read_row(cells: Cells) -> Iterator[Membership]:
     names = [text for header, text in cells if _is_class(header, text)]
     rest = [(header, text) for header, text in cells if text and text not in names]
     answers = [(header, text) for header, text in rest if re.match(rf"(?:{_YES}|{_NO})(?!\w| \w)", text, re.IGNORECASE)]
-    if not any(says(header, "sharing") or phrase_level(header) for header, _ in answers):
+    if not any(
+        says(header, "sharing") or phrase_level(header) or re.search(_AUDIENCE, header) for header, _ in answers
+    ):
         answers = []
     handling = [
         text for header, text in rest[not names :] if _is_handling(header, text) and (header, text) not in answers

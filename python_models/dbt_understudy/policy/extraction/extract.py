@@ -100,9 +100,12 @@ def _clauses(text: str, doc: Doc) -> list[Clause]:
         if found and re.fullmatch(r"(?i)it|them|they|these|those|this", parts["data"]):
             parts["data"] = found[-1].data
         if (listed := re.match(_LISTED, text)) and (items := listed[1].strip(" .")) not in parts["data"]:
-            parts["data"] = f"{parts['data']}, {items}"
             parts["conditions"] = parts["conditions"].partition(":")[0]
             parts["exceptions"] = parts["exceptions"].partition(":")[0]
+            if re.search(r"(?i)\b(the following|these|below)\b", parts["exceptions"]):
+                parts["exceptions"] = f"except {items}"
+            else:
+                parts["data"] = f"{parts['data']}, {items}"
         phrase = text[trigger.phrase.start_char : trigger.phrase.end_char].lower().strip()
         found.append(
             Clause(

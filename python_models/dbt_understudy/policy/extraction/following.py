@@ -25,7 +25,7 @@ _DATA = (
 )
 _REFERS_TO_DATA = (
     rf"(?i){_DATA}(?: (?:that|which) (?:is|are))?(?: \w+ed| set out| kept| held| shown| given)?(?: to)? (?:in|at|under"
-    rf"|by|of)\b|\d {_DATA}"
+    rf"|by|of)\b|(?:\d|\b(?-i:[A-Z]|[IVX]+)) {_DATA}"
 )
 _POINTING = r"(?i)\b(?:referred|listed|set out|described|specified|named|in)\b"
 MAX_SENTENCES_BACK, MAX_ANTECEDENT_WORDS = 3, 20
@@ -35,6 +35,12 @@ def follow_data(draft: Draft, document: Document, terms: Terms) -> None:
     clause = draft.clause
     if clause.type in ("definition", "unread"):
         return
+    if rest := re.fullmatch(
+        r"(?i)(?:\w+thing|(?:any|all) \w+) (?:that|which) (?:is|are) not (?!\w+ed\b)(.+)", clause.data
+    ):
+        draft.add_exception(rest[1])
+        draft.update(data="everything else")
+        clause = draft.clause
     data, sources = terms.expanded(_pointed_at(draft, document), keeps_terms=not draft.permits)
     exceptions, more = terms.expanded(clause.exceptions, keeps_terms=True)
     draft.context += [*sources, *more]

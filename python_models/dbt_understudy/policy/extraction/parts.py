@@ -25,7 +25,7 @@ QUALIFIER = re.compile(rf"(?i)\b(?:(?P<conditions>{_CONDITION})|(?P<exceptions>{
 _END_OF_OBJECT = (
     r"(?i)(?<!relating )(?<!related )(?<!access )(?<!referred )\b(?:to|with|for|by|outside|beyond|within|through"
     r"|under|in order"
-    r"|(?:on|in) (?:the|its|our|an?) (?:\w+ ){0,2}(?:website|report|newsletter|register))\b"
+    r"|(?:on|in) (?:the|its|our|an?) (?:\w+ ){0,2}(?:website|pages?|report|newsletter|register))\b"
 )
 _CONNECTIVE = (
     r"(?i)^(?:(?:however|furthermore|in addition|therefore|in particular|also|otherwise|but|nevertheless"

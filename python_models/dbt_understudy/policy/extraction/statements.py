@@ -53,6 +53,7 @@ _PRACTICES = [
         r"|may) appear (?=(?:in|on) )",
         "may be published ",
     ),
+    (r"(?i)^[\w ]+ (?:authori[sz]es|permits|allows) ((?:the )?\w+) to (?=disclose|share|publish|release)", r"\1 may "),
     (r"(?i)^.*\bno objection to (?:the )?(?:publication of|publishing)", "We may publish"),
     (
         rf"(?i)^(?:.* who|whoever) (?:\w+ly )?({_SHARE}\w*?)s? (.+) (?:commits|is guilty of|is liable"

@@ -67,7 +67,7 @@ def listed_data(sentence: str) -> str:
         r"holds?|collects?|keeps?|stores?|records(?! (?:of|are|for|in|that|which)\b)|suppl(?:y|ies)|provides?"
         r"|contains?|includes?"
         r"|comprises?|covers?|receives?|process(?:es)?|captures?|lists?|consists? of|means|shows?|gathers?|logs?"
-        r"|tracks?|sends?|gives?|reports?|measures?|concerns?|asks? (?:\w+ )?(?:for|about)"
+        r"|tracks?|notes(?= each| the)|sends?|gives?|reports?|measures?|concerns?|asks? (?:\w+ )?(?:for|about)"
     )
     if passive := re.match(r"(?i)(.+?) (?:is|are) (?:\w+ed|held|kept)\b", sentence):
         return passive[1]
