@@ -210,7 +210,7 @@ categories:
     role: sensitive
     groups: [personal, special]
     words: [
-      faith, belief, "union_(member(ship)?|due|fee|status|affiliation|rep|name|code|flag|local)", "(trade|labour)_union", "unioni[sz]ed",
+      faith, belief, "union_(member(ship)?|due|fee|status|affiliation|rep|name|code|flag|local)", "(trade|labour)_union", "labour_org(ani[sz]ation)?", "unioni[sz]ed",
       "vot(e|ed|ing)", church, mosque, synagogue, worship, "pray(er|ing)?", creed, tithe, zakat, halal, kosher, ramadan, muslim, jewish,
       "christian(?!_name)", catholic, hindu, atheist, "party_(affiliation|preference|member(ship)?|id|registration|support)", ideology,
       bargaining_unit, shop_steward, "born_?again", tu_member, left_right, geloof, culte, glaube,
@@ -225,7 +225,7 @@ categories:
   sex_life:
     role: sensitive
     groups: [personal, special]
-    words: [sex_life, "sex_(partner|work|worker|act|with|id)", same_sex, "lgbt[a-z]*", gay, lesbian, queer, transgender, "(sex|gender)_(identity|reassignment)", condom, intercourse, geaardheid]
+    words: [sex_life, "sex_(partner|work|worker|act|with|id)", same_sex, "lgb(t[a-z]*)?", gay, lesbian, queer, transgender, "(sex|gender)_(identity|reassignment)", condom, intercourse, geaardheid]
     stems: ["se(x|ss|ks)u[ae]", contracept]
     columns: ["(?<!page_)(?<!screen_)(?<!image_)(?<!roof_)orientation(?!_date)", msm, trans_status, sogi]
     phrases: [sex_life, sexual_orientation, sexuality]

@@ -65,7 +65,7 @@ possible: [
 disclosing: [
   disclos, shar, publish, releas, reveal, divulg, transfer, transmit, sell, sold, "(re)?sale", distribut, disseminat, pass, hand, give, provid,
   export, leav, send, sent, communicat, expos, suppl, show, post, circulat, "ma[kd]e .*(public|available|known)", access, "seen?\\b", "tell", told, discuss,
-  report, confirm, advertis, furnish, quot, print, upload, email, forward, leak, displa,
+  report, confirm, notifi, advertis, furnish, quot, print, upload, email, forward, leak, displa,
 ]
 using: [appear, contain, "includ", mention, receiv, process, "us(e|ing)", collect, stor, retain, "ke(ep|pt)", hold, held, analys, analyz, combin, "record(ed)?\\b"]
 # An obligation with one of these restricts disclosure as a prohibition does.
@@ -98,7 +98,7 @@ summaries: [
 # Where a publication may go, and the other words that it may have, and still be outright.
 venues: [
   "(on|in|via|through|as|to|under) ([\\w'\u2019-]+ ){0,5}?(web ?site|web ?pages?|portal|public register|open data\\w*|annual reports?|licen[cs]e|internet|catalog(ue)?|press|platform|public \\w+|social media)\\b",
-  "without (any |further |prior )?(restriction|limit\\w*|charge|approval|consent|review|conditions?)s?", "for (each|every) \\w+", "at (any time|(row|record|individual) level)",
+  "without (any |further |prior )?(restriction|limit\\w*|charge|approval|consent|review|conditions?)s?", "for (each|every) \\w+", "in (all|any) cases?", "at (any time|(row|record|individual) level)",
   "for any purpose",
 ]
 harmless: [

@@ -156,6 +156,7 @@ synonyms:
   shift: [working_pattern, rota]
   mileage: ["distance_(driven|travelled)"]
   size: [area, acreage]
+  nationality: [citizenship]
 
 # Words that leave a column's meaning as it is: of a label, of a measure, and of either.
 label: [type, category, class, code, name, group, status, description, desc, flag, title, label, cd, indicator]

@@ -252,3 +252,42 @@ def test_the_clause_cited_in_a_real_law(document, expected):
     places = {rule.id: rule.clause.location for rule in rules}
     assert {name: places.get(column.rule_id) for name, column in columns_under(rules, *expected).items()} == expected
     assert not any(entry.outcome == "proposed" for entry in account_of(rules, *expected))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "treated"),
+    [
+        ("Do two things before you send the file:\n\n1. Drop the salary.\n2. Check it.", "salary", "suppressed"),
+        (
+            "Before the file is shared, keep only the year of birth dates, and delete the salary.",
+            "salary",
+            "suppressed",
+        ),
+        ("Salaries are erased before anyone gets the data.", "salary", "suppressed"),
+        ("Strip out the salary; that column must not be seen.", "salary", "suppressed"),
+        ("Group starting salaries into ranges 2,500 wide.", "starting_salary", "in bands of 2500"),
+        ("Salaries must be deleted after seven years.", "salary", ""),
+    ],
+    ids=range(6),
+)
+def test_an_order_is_found_in_a_list_and_beside_another_clause(text, name, treated):
+    assert columns_under(rules_of(text), name)[name].treated == treated
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Staff data may be shared with vets, with the exception of the following, which stay secret:\n\n- salary",
+        "1.1 City may be shared with vets.\n1.2 We hold salary.\n1.3 The data in the preceding clause is confidential.",
+        "We ask for city and salary. The former may be shared with vets. The latter must never be shared.",
+        "City may be shared with vets. We must publish a description of how we set bonuses and salaries.",
+        "| | City | Salary |\n|-|-|-|\n| Class | Internal | Secret |",
+        "| Field | Tier |\n|-|-|\n| City | 2 |\n| Pay | 3 |\n\n"
+        "Tier 2 data may be shared with vets. Tier 3 data is secret.",
+        "Sec. 4. Records.\n(a) We hold:\n(1) the city; and\n(2) the salary.\n"
+        "(b) Information described in subsection (a)(1) may be shared with vets.",
+    ],
+    ids=range(7),
+)
+def test_a_permission_reaches_its_own_data_and_not_its_neighbour(text):
+    assert levels(text, names=("city", "salary")) == {"city": "medium", "salary": "high"}

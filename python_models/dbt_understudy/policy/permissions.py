@@ -16,7 +16,10 @@ def permission_effect(clause: Clause, data: str) -> Effect:
     """A duty to publish is leave to publish too."""
     verbs = verbs_of(clause)
     must_publish = clause.type == "obligation" and (says(verbs, "publishing") or says(clause.action, "openly"))
-    may_share = clause.type == "permission" and (
+    is_leave = clause.type == "permission" or (
+        clause.type == "entitlement" and "entitled" in clause.trigger and says(clause.action, "sharing")
+    )
+    may_share = is_leave and (
         discloses(clause) or re.match(r"(?i)receive|see|view|read|put|place|have access", clause.action)
     )
     # A farmer's right to publish their own yields, or an exemption from a duty, lets nobody else publish them.

@@ -85,6 +85,8 @@ def whole_categories(text: str) -> list[str]:
 
 
 def _singular(word: str) -> str:
+    if word in ("species", "series"):
+        return word
     return re.sub(r"(?<=..[^su])(?<!si)s$|(?<=ss)es$|(?<=[nt]us)es$", "", re.sub(r"(?<=..)ies$", "y", word))
 
 
@@ -189,7 +191,9 @@ def _unglued(word: str) -> tuple[str, ...]:
         return (word,)
     cuts = [(word[:cut], word[cut:]) for cut in range(2, len(word) - 1)]
     for head, tail in cuts:
-        is_likely = (len(word) > 5 or tail == "id") and tail != "age"
+        # Three letters at the end of a short word spell some kind of data by chance, in some language.
+        is_chance = len(word) == 6 and bool(matching("words", _respelt(tail, "spellings"))) and len(tail) == 3
+        is_likely = (len(word) > 5 or tail == "id") and tail != "age" and not is_chance
         if is_likely and all((_is_known if len(part) > 2 else _is_telling)(part) for part in (head, tail)):
             return head, tail
     for head, tail in cuts:

@@ -13,7 +13,8 @@ MARKER = (
     r"|\d{1,3}(?:\.\d{1,2})+\.?(?=\s|$)|[•*▪◦·\u2013\u2014-](?=\s|$))"
 )
 SECTION = (
-    r"(?:§ ?\d+(?:\.\d+)*[a-z]?|(?i:article|section|clause|annex|schedule|appendix|exhibit) (?:\d+(?:\.\d+)*[a-z]?"
+    r"(?:§ ?\d+(?:\.\d+)*[a-z]?|(?i:article|section|sec\.|clause|annex|schedule|appendix"
+    r"|exhibit) (?:\d+(?:\.\d+)*[a-z]?"
     r"|[IVXLC]+|[A-Z])\b)"
 )
 _ENDS_A_THOUGHT = re.compile(r"([.;:!?\u2014\]]['\")\u201d\u2019]*|[;,] (and|or|and/or))$")

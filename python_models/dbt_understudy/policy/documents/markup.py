@@ -52,6 +52,7 @@ def read_html(content: bytes | str) -> list[Block]:
 def read_markdown(text: str) -> list[Block]:
     # Markdown would run "(a) ..." lines, or one rule to a line, into a single paragraph.
     spaced = re.sub(r"(?m)^(?=[ \t]*\([a-z0-9]{1,4}\) )[ \t]*", "\n", unicodedata.normalize("NFKC", text))
+    spaced = re.sub(r"(?m)([.;:,] *|; and|; or)\n[ \t]*(?=\d+(\.\d+)+\.? \w)", "\\1\n\n", spaced)
     if not is_wrapped(text.splitlines()):
         spaced = re.sub(r"(?m)^(?=[A-Z][^|\n]*$)", "\n", spaced)
     return read_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(spaced))

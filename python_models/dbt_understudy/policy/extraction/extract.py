@@ -15,8 +15,8 @@ from dbt_understudy.policy.extraction.lexicon import could_bind
 from dbt_understudy.policy.extraction.parser import english
 from dbt_understudy.policy.extraction.parts import split_clause
 from dbt_understudy.policy.extraction.precedence import read_precedence, read_remark
-from dbt_understudy.policy.extraction.readings import Reading, readings
-from dbt_understudy.policy.extraction.statements import restated, unread
+from dbt_understudy.policy.extraction.readings import LISTS_EXCEPTIONS, Reading, readings
+from dbt_understudy.policy.extraction.statements import opens_with_an_order, restated, unread
 from dbt_understudy.policy.extraction.surroundings import read_frames, read_neighbours
 from dbt_understudy.policy.extraction.terms import Terms
 from dbt_understudy.policy.rules import Clause
@@ -71,7 +71,8 @@ def clauses_by_reading(sentences: Sequence[Sentence]) -> list[tuple[Reading, lis
     restatements = {
         reading: statement
         for reading, answer in zip(everything, answers, strict=False)
-        if not parsed.get(reading.text) and (statement := restated(reading, answer))
+        if (not parsed.get(reading.text) or opens_with_an_order(reading.text))
+        and (statement := restated(reading, answer))
     }
     reparsed, found = _parsed(statement.plain for statement in restatements.values()), []
     for reading in everything:
@@ -99,13 +100,14 @@ def _clauses(text: str, doc: Doc) -> list[Clause]:
             parts["who"], parts["data"] = found[-1].who, parts["data"] or found[-1].data
         if found and re.fullmatch(r"(?i)it|them|they|these|those|this", parts["data"]):
             parts["data"] = found[-1].data
-        if (listed := re.match(_LISTED, text)) and (items := listed[1].strip(" .")) not in parts["data"]:
+        listed = re.match(_LISTED, text)
+        if listed and re.search(LISTS_EXCEPTIONS, text[trigger.span.end_char :]):
+            parts["data"] = parts["data"].replace(items := listed[1].strip(" ."), "")
+            parts["exceptions"] = f"except {items}"
+        elif listed and (items := listed[1].strip(" .")) not in parts["data"]:
             parts["conditions"] = parts["conditions"].partition(":")[0]
             parts["exceptions"] = parts["exceptions"].partition(":")[0]
-            if re.search(r"(?i)\b(the following|these|below)\b", parts["exceptions"]):
-                parts["exceptions"] = f"except {items}"
-            else:
-                parts["data"] = f"{parts['data']}, {items}"
+            parts["data"] = f"{parts['data']}, {items}"
         phrase = text[trigger.phrase.start_char : trigger.phrase.end_char].lower().strip()
         found.append(
             Clause(

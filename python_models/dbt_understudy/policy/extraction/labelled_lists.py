@@ -9,6 +9,7 @@ from dbt_understudy.policy.documents.outline import Sentence
 from dbt_understudy.policy.extraction.class_clauses import DATA_NOUN, MEANS, class_clauses
 from dbt_understudy.policy.extraction.class_names import NUMBERED_CLASS, class_key, label_level, phrase_level
 from dbt_understudy.policy.extraction.class_tables import Membership, read_row
+from dbt_understudy.policy.extraction.readings import LISTS_EXCEPTIONS
 from dbt_understudy.policy.extraction.terms import listed_data
 from dbt_understudy.policy.rules import Clause
 
@@ -145,7 +146,7 @@ def _framed(sentence: Sentence, title: str) -> Membership | None:
     for frame in (*leads, title, *reversed(sentence.headings)):
         if (defined := _defined(frame)) and len(defined.data.split()) <= MAX_LEAD_IN_WORDS:
             return defined._replace(data=data)
-        if re.search(r"(?i)\b(when|if|where|unless)\b[^,]*:$", frame):
+        if re.search(rf"(?i)\b(when|if|where|unless)\b[^,]*:$|{LISTS_EXCEPTIONS}", frame):
             return None
         classed = re.fullmatch(_CLASSED, frame.rstrip(":"))
         name = classed[2] if classed and _is_a_class(classed[2]) else frame

@@ -9,10 +9,14 @@ from dbt_understudy.policy.documents.outline import Sentence
 from dbt_understudy.policy.extraction.lexicon import ORDERS
 from dbt_understudy.policy.extraction.parts import QUALIFIER
 
+LISTS_EXCEPTIONS = (
+    r"\b(?:except(?: for)?|exception of|other than|apart from|excluding|but not) (?:the following|these)\b"
+    r"(?! (?:cases|circumstances|purposes|parties|recipients))"
+)
 # After one of these, a list holds the conditions or exceptions of one rule, not a rule for each item.
 _QUALIFYING_LEAD_IN = (
     r"(?i)\b(if|where|when|unless|except|provided that|conditions?|cases|circumstances)\b[^,]{0,80}$"
-    r"|\b(except( for)?|exception of|other than|apart from|excluding|but not) (the following|these)\b"
+    rf"|{LISTS_EXCEPTIONS}"
 )
 _BINDING = r"(?<!that )(?<!which )(?<!who )\b(shall|must|may|will|should|can(not)?)\b(?! apply)"
 _FRAME = r"(?i)\bappl(y|ies)\b|^(if|where|when|unless|with|without|subject to)\b"

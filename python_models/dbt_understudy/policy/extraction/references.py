@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from dbt_understudy.policy.documents.outline import Sentence
 
-_PART = r"(?:clause|section|article|paragraph|rule|regulation|point|item|subsection|subdivision|§)"
+_PART = r"(?:clause|section|sec\.|article|paragraph|rule|regulation|point|item|subsection|subdivision|§)"
 _ATTACHMENT = r"(?:schedule|annex|appendix|exhibit|table|part)"
 _NUMBER = r"(?:\d+[a-z]?(?:\.\d+)*)?(?: ?\(\w{1,4}\))+|\d+[a-z]?(?:\.\d+)*"
 REFERENCE = re.compile(

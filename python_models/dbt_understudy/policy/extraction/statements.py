@@ -99,6 +99,13 @@ class Statement(NamedTuple):
     plain: str
 
 
+def opens_with_an_order(text: str) -> bool:
+    """A modal later in the sentence must not hide it, as in "Drop the notes; they must not be seen"."""
+    return bool(
+        re.match(rf"(?i)(?:{ORDERS})(?: out)? (?:the|all|any|each|every)\b", text) and ASKS_FOR_HANDLING.match(text)
+    )
+
+
 def restated(reading: Reading, following: str) -> Statement | None:
     text = reading.text
     if text.endswith("?"):

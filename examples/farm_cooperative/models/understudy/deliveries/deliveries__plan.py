@@ -9,7 +9,7 @@ def model(dbt, session):
     dbt.config(meta={"synced":
     {'format': 4,
      'settings': 'cb37060540658e3542d8faa13e916ed4bed9cd832e83211602c9ebc47bef4d21',
-     'policy': '1fe0133417ef482d76193e321bc2e6a7ea75e430d1e75bf3448526d02f580947',
+     'policy': 'a5129e274e7be1b81c155175dbe9a13153d1c3902ebce6f290426bc6a0c11e73',
      'seed': 'c1709c23da717523275097b722ce3e714724311e55a26fee6ecf2a702e55d85a',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',

@@ -9,7 +9,7 @@ def model(dbt, session):
     dbt.config(meta={"synced":
     {'format': 4,
      'settings': '86fd271b921f7bfca497e1364ff57329f61d377bcd6bb892d6df0e4072e764a5',
-     'policy': '1fe0133417ef482d76193e321bc2e6a7ea75e430d1e75bf3448526d02f580947',
+     'policy': 'a5129e274e7be1b81c155175dbe9a13153d1c3902ebce6f290426bc6a0c11e73',
      'seed': '1eea9c60fac0439e65c4a02e86a41814ed16cff52a198dd4918010f7fe2ad54a',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',

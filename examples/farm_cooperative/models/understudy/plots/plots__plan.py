@@ -9,7 +9,7 @@ def model(dbt, session):
     dbt.config(meta={"synced":
     {'format': 4,
      'settings': '25160e44010cd2fb457e539416a65381837b7f58c9d8cfb3971e2700fbb5e228',
-     'policy': '1fe0133417ef482d76193e321bc2e6a7ea75e430d1e75bf3448526d02f580947',
+     'policy': 'a5129e274e7be1b81c155175dbe9a13153d1c3902ebce6f290426bc6a0c11e73',
      'seed': 'd72c587d0aea4b5e0ca3a86875694f1ac31ee9185e2f3ad171be00d6f062b870',
      'family': {'members': ['farmers', 'plots', 'deliveries'],
                 'references': [{'child': 'plots',
