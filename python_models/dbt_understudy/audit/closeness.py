@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,18 @@ from dbt_understudy.tabular.values import Ints
 CHECK = "no_group_disclosure"
 
 
+class WorstClass(NamedTuple):
+    """The class that is surest to be far from the whole column."""
+
+    t: float
+    noise: float
+    classing: Classing
+    # The share of values in the joint classes that are large enough to judge.
+    coverage: float
+    # The share of rows that must move for every class to meet the limit.
+    cost: float
+
+
 def closeness(columns: Sequence[Compared], source: Source, context: AuditContext) -> tuple[list[Finding], set[str]]:
     """The findings, and the columns whose real values break their limit, so that protection had to change them."""
     quasi, sensitive = with_role(columns, "quasi_identifier"), with_role(columns, "sensitive")
@@ -28,33 +41,31 @@ def closeness(columns: Sequence[Compared], source: Source, context: AuditContext
     real = classings([c.coded(c.real[rows]) for c in quasi], len(rows))
     findings, changed = [], set()
     for column in sensitive:
-        estimate, classing, coverage, _ = _worst_class(column, column.synthetic, synthetic, context.column_alpha)
-        control, _, _, cost = _worst_class(column, column.real[rows], real, context.column_alpha)
-        changed |= {column.name} if cost else set()
+        worst = _worst_class(column, column.synthetic, synthetic, context.column_alpha)
+        control = _worst_class(column, column.real[rows], real, context.column_alpha)
+        changed |= {column.name} if control.cost else set()
         findings.append(
             judge(
                 CHECK,
                 column.name,
                 "t_closeness",
-                estimate,
+                Estimate(worst.t, max(worst.t - worst.noise, 0), min(worst.t + worst.noise, 1)),
                 column.policy.max_t,
-                figure=f"the clearest gap is in one class by {class_names(classing)}, and t is {estimate.value:.3f}",
+                figure=f"the clearest gap is in one class by {class_names(worst.classing)}, and t is {worst.t:.3f}",
                 fix=f"Coarsen or drop those columns, or {context.loosen('max_t')}",
-                baseline=control.value,
-                protection_cost=cost,
+                allowance=worst.noise,
+                baseline=control.t,
+                protection_cost=control.cost,
                 sampled=f"classes of {column.policy.min_individuals} or more values; by {class_names(synthetic[0])}, "
-                f"those hold {coverage:.0%} of all values",
+                f"those hold {worst.coverage:.0%} of all values",
             )
         )
     return findings, changed
 
 
-def _worst_class(
-    column: Compared, codes: Ints, groupings: Sequence[Classing], alpha: float
-) -> tuple[Estimate, Classing, float, float]:
-    """The greatest distance, the classing surest to be far, the joint classes' coverage, and the share to move."""
+def _worst_class(column: Compared, codes: Ints, groupings: Sequence[Classing], alpha: float) -> WorstClass:
     values, limit = sensitive_values(column.coded(codes)), column.policy.max_t
-    value, lower, upper, where, coverages, cost = 0.0, -math.inf, 0.0, groupings[0], [], 0.0
+    classes, coverages, cost = list[tuple[float, float, Classing]](), [], 0.0
     for grouping in groupings:
         found = distances(grouping.classes, values, bool((codes < len(column.axis)).any()))
         judged = found.rows >= column.policy.min_individuals
@@ -64,13 +75,13 @@ def _worst_class(
             continue
         # One row moves a class's distance by at most 1 / rows, so McDiarmid's inequality bounds the rest.
         noise = chance + np.sqrt(math.log(len(rows) * len(groupings) / alpha) / (2 * rows))
-        value, upper = max(value, float(distance.max())), max(upper, float((distance + noise).max()))
-        if (surest := float((distance - noise).max())) > lower:
-            lower, where = surest, grouping
+        surest = (distance - noise).argmax()
+        classes.append((float(distance[surest]), float(noise[surest]), grouping))
         if limit is not None:
             moved = np.maximum(distance - chance - limit, 0) / np.maximum(distance, 1e-9)
             cost = max(cost, float(rows @ moved) / len(codes))
-    return Estimate(value, max(lower, 0), min(upper, 1)), where, coverages[0], cost
+    worst = max(classes, key=lambda found: found[0] - found[1], default=(0.0, 0.0, groupings[0]))
+    return WorstClass(*worst, coverages[0], cost)
 
 
 def with_role(columns: Sequence[Compared], role: str) -> list[Compared]:

@@ -1,5 +1,6 @@
 """One result of the audit."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
@@ -8,6 +9,7 @@ from dbt_understudy.audit.statistics import Estimate, counted
 
 # The `sampled` of a check that did not apply.
 NOTHING_READ = "nothing"
+LIMIT_DIGITS = 4
 Status = Literal["pass", "fail", "inconclusive"]
 
 
@@ -17,7 +19,7 @@ class Finding:
     column: str | None
     measure: str
     estimate: Estimate
-    # None where the figure is only reported.
+    # The limit that is enforced. None where the figure is only reported.
     threshold: float | None
     status: Status
     message: str
@@ -26,6 +28,8 @@ class Finding:
     sampled: str = "every row"
     # The same figure for a planted copy of the members.
     on_copy: float | None = None
+    # What the policy allows. The rest of the limit is an allowance for the table's size.
+    margin: float | None = None
 
     def row(self) -> dict[str, object]:
         flat = asdict(self)
@@ -37,10 +41,12 @@ def judge(
     column: str | None,
     measure: str,
     estimate: Estimate,
-    threshold: float | None,
+    margin: float | None,
     *,
     figure: str,
     fix: str,
+    allowance: float | None = None,
+    cap: float = math.inf,
     baseline: float | None = None,
     protection_cost: float | None = None,
     sampled: str = "every row",
@@ -48,19 +54,23 @@ def judge(
     otherwise: Status = "fail",
     says_limit: bool = True,
 ) -> Finding:
-    """A check passes unless its whole interval is on the wrong side of the threshold. A figure of NaN never passes."""
-    best = estimate.upper if is_floor else estimate.lower
-    passed = threshold is None or (best >= threshold if is_floor else best <= threshold)
-    message = f'column "{column}": {figure}' if column is not None else figure
-    if best != estimate.value and not passed:
-        message += f", which is at {'most' if is_floor else 'least'} {best:.3f} after allowances"
-    elif threshold is not None and (estimate.value < threshold if is_floor else estimate.value > threshold) and passed:
-        message += f", which may be as {'high' if is_floor else 'low'} as {best:.3f} after allowances"
-    if threshold is not None and says_limit:
-        message += f"; the {'floor' if is_floor else 'limit'} is {threshold:g}"
+    """An estimate past its limit never passes, nor does NaN.
+
+    The limit is the margin plus an allowance, by default the estimate's sampling noise, and no more than the cap. The
+    user sets a floor, and it has no allowance.
+    """
+    limit, message = margin, f'column "{column}": {figure}' if column is not None else figure
+    if margin is not None and not is_floor:
+        allowance = estimate.value - estimate.lower if allowance is None else allowance
+        limit = min(round(margin + allowance, LIMIT_DIGITS), cap) if allowance > 0 else min(margin, cap)
+    passed = limit is None or (estimate.value >= limit if is_floor else estimate.value <= limit)
+    if limit is not None and says_limit:
+        message += f"; the {'floor' if is_floor else 'limit'} is {limit:g}"
     message += "." if passed else f". {fix}"
     status = "pass" if passed else otherwise
-    return Finding(check, column, measure, estimate, threshold, status, message, baseline, protection_cost, sampled)
+    return Finding(
+        check, column, measure, estimate, limit, status, message, baseline, protection_cost, sampled, margin=margin
+    )
 
 
 def worst(findings: Iterable[Finding]) -> Finding:

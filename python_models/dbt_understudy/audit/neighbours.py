@@ -43,7 +43,7 @@ def search(targets: Points, synthetic: Points, first_half: Mask) -> Neighbourhoo
 
 def _search_chunk(targets: Points, synthetic: Points, first_half: Mask) -> tuple[Points, Ints, Ints, Ints, Mask]:
     shape, rows = (targets.shape[1], synthetic.shape[1]), synthetic.shape[1]
-    halves = np.zeros((2, *shape), dtype=np.int16 if FAR * (len(targets) + 1) < 2**15 else np.int32)
+    halves = np.zeros((2, *shape), dtype=_sum_type(len(targets)))
     gap, widest, far = (np.full(shape, value, dtype=np.int16) for value in (0, 0, FAR))
     for target_line, synthetic_line, half in zip(targets, synthetic, first_half.tolist(), strict=True):
         np.abs(np.subtract(target_line[:, None], synthetic_line, out=gap), out=gap)
@@ -71,3 +71,23 @@ def _least(distances: NDArray[np.signedinteger[Any]]) -> Ints:
 def standing_out(distances: Ints) -> Floats:
     """The nearest distance as a share of the next ones. Among equal rows it is 1."""
     return np.asarray((distances[0] + 1) / (distances[min(1, len(distances) - 1) :].mean(0) + 1))
+
+
+def nearest(points: Points, searched: int) -> tuple[Ints, Floats]:
+    """For each of the first rows: the nearest other row, and how far it stands out."""
+    per_chunk, found, shares = max(1, CHUNK_CELLS // points.shape[1]), [], []
+    for rows in np.array_split(np.arange(searched), range(per_chunk, searched, per_chunk)):
+        total = np.zeros((len(rows), points.shape[1]), dtype=_sum_type(len(points)))
+        gap, far = (np.full(total.shape, value, dtype=np.int16) for value in (0, FAR))
+        for line in points:
+            total += np.minimum(np.abs(np.subtract(line[rows, None], line, out=gap), out=gap), far, out=gap)
+        total[np.arange(len(rows)), rows] = FAR * (len(points) + 1)
+        found.append(total.argmin(axis=1))
+        distances = _least(total)
+        # A tie would go to whichever row comes first.
+        shares.append(np.where(distances[0] < distances[min(1, len(distances) - 1)], standing_out(distances), 1))
+    return np.concatenate(found), np.concatenate(shares)
+
+
+def _sum_type(columns: int) -> type[np.signedinteger[Any]]:
+    return np.int16 if FAR * (columns + 1) < 2**15 else np.int32

@@ -89,7 +89,7 @@ def as_report(findings: Sequence[Finding], tables: Aligned) -> str:
     if absent := [name for name in tables.types if name not in tables.synthetic.column_names]:
         lines.append(f"\nNot in the synthetic table, and not audited: {', '.join(absent)}.")
     outcome = {
-        "pass": "Passed: these attacks found no leak above the ceilings.",
+        "pass": "Passed: every figure is at or under its limit.",
         "fail": "Blocked: at least one check fails.",
         "inconclusive": "Blocked: the audit is inconclusive.",
     }

@@ -31,7 +31,7 @@ from dbt_understudy.tabular.sql import Relation, column_types, literal, rows_che
 
 ORIGIN = "drawn_by_generator"
 _TEXT = ("check", "column", "measure", "status", "message", "sampled")
-_FIGURES = ("value", "lower", "upper", "threshold", "baseline", "on_copy", "protection_cost")
+_FIGURES = ("value", "lower", "upper", "threshold", "margin", "baseline", "on_copy", "protection_cost")
 SCHEMA = pa.schema([*((name, pa.string()) for name in _TEXT), *((name, pa.float64()) for name in _FIGURES)])
 
 

@@ -16,6 +16,7 @@ from dbt_understudy.errors import UnderstudyError, refuse
 from dbt_understudy.policy.classify import Classification
 from dbt_understudy.policy.clues import clue_of
 from dbt_understudy.policy.column_profile import ColumnProfile, gather, unread_profiles
+from dbt_understudy.policy.files import built_in
 from dbt_understudy.policy.governing import is_in_force
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage, Ruling
@@ -24,8 +25,10 @@ from dbt_understudy.progress import Log
 from dbt_understudy.structure.people.clues import Clue
 from dbt_understudy.structure.people.finder import PeopleFinder
 from dbt_understudy.structure.people.individual import named_individual
-from dbt_understudy.tabular.sql import column_types, kind_of
+from dbt_understudy.tabular.sql import column_types, is_ordered, kind_of
 from dbt_understudy.tabular.values import Counts
+
+MAX_T_FOR_NUMBERS = 0.4
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,7 @@ def decide(
                 "treated": ", ".join(step.words for step in ruling.steps),
                 **ruling.thresholds,
                 "min_individuals": max(ruling.thresholds["min_individuals"], config.settings.min_individuals or 0),
-                "max_t": ruling.thresholds.get("max_t") if ruling.role == "sensitive" else None,
+                "max_t": _max_t(ruling, column.data_type) if ruling.role == "sensitive" else None,
             }
         )
         for column, ruling in zip(profiles, rulings.settled.values(), strict=True)
@@ -252,3 +255,10 @@ def _treatment(column: ColumnProfile, ruling: Ruling) -> Treatment:
         return "synthesise"
     definition = categories().get(ruling.found.category)
     return definition.replacement if definition and column.data_type == "VARCHAR" else "fake_code"
+
+
+def _max_t(ruling: Ruling, data_type: str) -> float | None:
+    """A number's t is never over 0.5, so a level's limit must lie under that to bind."""
+    limit = ruling.thresholds.get("max_t")
+    is_the_levels = limit == built_in("levels.yml")[ruling.level].get("max_t")
+    return min(limit, MAX_T_FOR_NUMBERS) if limit and is_the_levels and is_ordered(data_type) else limit

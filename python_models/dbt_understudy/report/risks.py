@@ -20,8 +20,6 @@ class Scale:
     lower: float
     upper: float
     limit: float
-    # The smallest leak that would have failed.
-    visible: float
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def _scale(finding: Row | None, findings: list[Row], rows: int) -> Scale | None:
             ),
             default=None,
         )
-        return None if cells is None else Scale(max(cells, 0) / rows, 0, 0, 0, 0)
+        return None if cells is None else Scale(max(cells, 0) / rows, 0, 0, 0)
     measure = finding["measure"].removeprefix("pooled_").removeprefix("joined_")
     safe = 0.5 if measure.startswith(("auc", "share_nearer")) else 0.0
     copy = (
@@ -79,9 +77,8 @@ def _scale(finding: Row | None, findings: list[Row], rows: int) -> Scale | None:
     )
     if finding["threshold"] is None or copy - safe < 0.01 or measure.startswith(_UNSCALED):
         return None
-    visible = finding["threshold"] + finding["value"] - finding["lower"]
-    # Where even a copy would score within the noise, a place on the scale would be chance.
-    if finding["status"] == "pass" and visible >= copy:
+    # Where even a copy would score within the limit, a place on the scale would be chance.
+    if finding["status"] == "pass" and finding["threshold"] >= copy:
         return None
-    places = (finding["value"], finding["lower"], finding["upper"], finding["threshold"], visible)
+    places = (finding["value"], finding["lower"], finding["upper"], finding["threshold"])
     return Scale(*(min(max((place - safe) / (copy - safe), 0), 1) for place in places))

@@ -39,7 +39,7 @@ def _detect(columns: Sequence[Compared], source: Source, context: AuditContext, 
     drawn = rng.permutation(len(kept[0][0].synthetic))[: 2 * MAX_ROWS]
     real = np.column_stack([bins[column.real[rows]] for column, bins in kept])
     synthetic = np.column_stack([bins[column.synthetic[drawn]] for column, bins in kept])
-    real = real[(real > 0).all(axis=1)]
+    real, synthetic = (side[(side > 0).all(axis=1)] for side in (real, synthetic))
     half = min(len(real), len(synthetic), MAX_ROWS) // 2
     if 2 * half < MIN_ROWS:
         return not_applicable(CHECK, "auc", f"there are under {MIN_ROWS} rows to learn from")

@@ -37,19 +37,28 @@ def joins_kept(inputs: AuditInputs) -> list[Finding]:
     return findings
 
 
-def _ks(real: Floats | Ints, synthetic: Floats | Ints, spread: float, alpha: float, cost: float) -> Estimate:
+def _ks(real: Floats | Ints, synthetic: Floats | Ints, spread: float, alpha: float) -> tuple[Estimate, float]:
+    """The distance, and its sampling noise."""
     value, noise = ks_distance(real, synthetic), ks_noise(spread, alpha)
-    return Estimate(value, max(value - noise - cost, 0), min(value + noise, 1))
+    return Estimate(value, max(value - noise, 0), min(value + noise, 1)), noise
 
 
 def _counts(groups: ParentGroups, source: Source, context: AuditContext) -> Finding:
     real, synthetic = groups.fair_counts
     cost = groups.hidden_share(source)
-    estimate = _ks(real, synthetic, 1 / len(real) + 1 / max(len(synthetic), 1), context.table_alpha, cost)
+    estimate, noise = _ks(real, synthetic, 1 / len(real) + 1 / max(len(synthetic), 1), context.table_alpha)
     figure = f"the rows for each of {groups.name} are at a KS distance of {estimate.value:.3f} from the real numbers"
     limit = MAX_COUNT_KS if groups.is_owner else None
     return judge(
-        CHECK, None, "children_ks", estimate, limit, figure=figure, fix=context.joint_fix, protection_cost=cost
+        CHECK,
+        None,
+        "children_ks",
+        estimate,
+        limit,
+        figure=figure,
+        fix=context.joint_fix,
+        allowance=noise + cost,
+        protection_cost=cost,
     )
 
 
@@ -135,10 +144,19 @@ def _steps(
             for codes, (earlier, later) in ((time.real, sides[0]), (time.synthetic, sides[2]))
         )
         spread = 1 / len(picks[0]) + 1 / len(picks[2])
-        estimate = _ks(real[~np.isnan(real)], synthetic[~np.isnan(synthetic)], spread, context.table_alpha, 0)
+        estimate, noise = _ks(real[~np.isnan(real)], synthetic[~np.isnan(synthetic)], spread, context.table_alpha)
         figure = f'the gaps in "{time.name}" are at a KS distance of {estimate.value:.3f} from the real ones'
         findings.append(
-            judge(CHECK, None, "gap_ks", estimate, MAX_GAP_KS, figure=figure, fix="Name another column as `order_by`.")
+            judge(
+                CHECK,
+                None,
+                "gap_ks",
+                estimate,
+                MAX_GAP_KS,
+                figure=figure,
+                fix="Name another column as `order_by`.",
+                allowance=noise,
+            )
         )
     return findings
 

@@ -15,6 +15,7 @@ from dbt_understudy.audit.context import AuditContext
 from dbt_understudy.audit.finding import Finding, judge
 from dbt_understudy.audit.full_scan import chance_of_a_match
 from dbt_understudy.audit.inputs import AuditInputs
+from dbt_understudy.audit.privacy.copies import copied_rows
 from dbt_understudy.audit.statistics import compare_rates, counted
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.datasets.source import Source
@@ -37,7 +38,8 @@ class RealRows:
         self.source = source
         self.shown = shown
         self._hashes, self.codes = np.unique(self._hashed(source.rows), return_inverse=True)
-        minimum = max((column.min_individuals for column in shown), default=0)
+        # A row that enough people hold for one column's value to be kept may be shown whole, as on a pay scale.
+        minimum = min((column.min_individuals for column in shown), default=0)
         self.is_rare = holders(self.codes, source.person, len(self._hashes))[self.codes] < minimum
         # How often a real row that the generator never saw equals a training row.
         names = [column.column for column in shown]
@@ -63,6 +65,7 @@ def no_exact_matches(inputs: AuditInputs) -> list[Finding]:
             *findings,
             _member_excess(real, candidate, "excess_in_mart", context),
             _holdout_excess(real, candidate, context),
+            *([copied_rows(inputs, CHECK)] if inputs.shown else []),
         ]
     copies = inputs.full_scan.copies([column.column for column in real.shown])
     figure = f"{copies:,} synthetic rows equal a real row"

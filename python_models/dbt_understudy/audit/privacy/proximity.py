@@ -4,6 +4,7 @@ from dbt_understudy.audit.attack_setup import AttackSetup
 from dbt_understudy.audit.finding import Finding, judge, worst
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.neighbours import standing_out
+from dbt_understudy.audit.privacy.copies import copied_columns, near_copies
 from dbt_understudy.audit.privacy.self_check import Attack
 from dbt_understudy.audit.statistics import auc
 
@@ -16,7 +17,8 @@ STANDING_OUT = (0.05, 0.2)
 
 def no_near_matches(inputs: AuditInputs) -> list[Finding]:
     attack = Attack("no_near_matches", "near_match", _near_matches)
-    return attack.on_rows(inputs) + attack.on_joined_rows(inputs)
+    copies = [copied_columns(inputs, attack.check), near_copies(inputs, attack.check)] if inputs.shown else []
+    return [*attack.on_rows(inputs), *copies, *attack.on_joined_rows(inputs)]
 
 
 def not_nearer_to_members(inputs: AuditInputs) -> list[Finding]:

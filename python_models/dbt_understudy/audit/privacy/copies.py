@@ -1,0 +1,121 @@
+"""Copies of a few people, or of a few columns. Real rows matched against each other are the control."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dbt_understudy.audit.attack_setup import MAX_TARGETS, scale, surprise
+from dbt_understudy.audit.compared import Compared
+from dbt_understudy.audit.finding import Finding
+from dbt_understudy.audit.inputs import AuditInputs
+from dbt_understudy.audit.neighbours import nearest
+from dbt_understudy.audit.privacy.surplus import evidence, surplus, surplus_finding, synthetic_share
+from dbt_understudy.tabular.rarity import first_rows
+from dbt_understudy.tabular.values import Ints, Mask
+
+Keys = NDArray[np.uint64]
+# Bounds on the search for copied columns.
+MAX_ROWS, MAX_COLUMNS, MAX_DEPTH, BEAM = 8_000, 20, 8, 3
+# Searched rows times other rows times columns, in the search for near copies.
+MAX_COMPARISONS, FEWEST_SEARCHED = 10**9, 500
+# A match is a near copy when it is within this share of the distance to the next rows.
+MAX_DISTANCE_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One real row for each individual and the synthetic rows, both shuffled, with a line of codes for each column."""
+
+    columns: Sequence[Compared]
+    real: Ints
+    synthetic: Ints
+
+    @classmethod
+    def of(cls, inputs: AuditInputs) -> "Rows":
+        source, rng = inputs.source, inputs.rng
+        shuffled = rng.permutation(np.flatnonzero(source.in_focus(source.training | source.holdout)))
+        real = rng.permutation(shuffled[first_rows(source.person[shuffled])])
+        return cls(inputs.shown, real, rng.permutation(len(inputs.attacked)))
+
+    def hashes(self, column: int, most: int | None = None) -> Keys:
+        """The real rows' and then the synthetic rows'. Their sum over some columns is a key for those."""
+        compared = self.columns[column]
+        salts = np.random.default_rng(column).integers(2**64, size=compared.null + 1, dtype=np.uint64)
+        return np.asarray(salts[np.r_[compared.real[self.real[:most]], compared.synthetic[self.synthetic[:most]]]])
+
+
+def copied_rows(inputs: AuditInputs, check: str) -> Finding:
+    rows = Rows.of(inputs)
+    size, columns = len(rows.real), range(len(rows.columns))
+    keys = np.unique(sum(map(rows.hashes, columns)), return_inverse=True)[1]
+    real, synthetic = (np.bincount(side, minlength=len(keys))[keys[:size]] for side in np.split(keys, [size]))
+    is_copied = (real == 1) & (synthetic > 0)
+    matched = np.flatnonzero(is_copied | (real == 2))
+    matched = matched[first_rows(keys[matched])]
+    rarity = sum(surprise(scale(column)[column.real[rows.real]])[matched] for column in rows.columns)
+    found = surplus(is_copied[matched[np.argsort(-rarity)]], synthetic_share(len(rows.synthetic), size, size))
+    sampled = f"{size:,} individuals and {len(rows.synthetic):,} synthetic rows"
+    return surplus_finding(check, "rare_copies", found, "rarest repeats of a person's row", inputs.context, sampled)
+
+
+def copied_columns(inputs: AuditInputs, check: str) -> Finding:
+    """Half the rows choose the columns, and the other half judge them."""
+    rows = Rows.of(inputs)
+    size, drawn = min(len(rows.real), MAX_ROWS), min(len(rows.synthetic), MAX_ROWS)
+    share, hashes = synthetic_share(drawn, size, size), [rows.hashes(j, MAX_ROWS) for j in range(len(rows.columns))]
+
+    def matches(keys: Keys, half: int) -> Mask:
+        """For each key that occurs just twice, once in a real row of this half: whether the other is synthetic."""
+        order = np.argsort(keys)
+        is_new = np.r_[True, np.diff(keys[order]) != 0, True, True]
+        twice = np.flatnonzero(is_new[:-2] & ~is_new[1:-1] & is_new[2:])
+        first, second = np.sort([order[twice], order[np.minimum(twice + 1, len(keys) - 1)]], axis=0)
+        return np.asarray((second >= size)[(first < size) & (first % 2 == half) & (first != second)])
+
+    def lead(keys: Keys) -> tuple[float, float]:
+        """The evidence of a leak and, to guide the search where there is none yet, the surplus in standard errors."""
+        found = matches(keys, 0)
+        strength = evidence(np.array([found.sum()]), np.array([len(found)]), share)[0]
+        return max(float(strength), 0), float((found.sum() - share * len(found)) / (len(found) + 1) ** 0.5)
+
+    varied = sorted(range(len(hashes)), key=lambda j: -np.count_nonzero(rows.columns[j].counts))[:MAX_COLUMNS]
+    tried: dict[frozenset[int], tuple[float, float]] = {}
+    step = {frozenset(pair) for count in (1, 2) for pair in combinations(varied, count)}
+    for _ in range(MAX_DEPTH):
+        tried |= {chosen: lead(np.sum([hashes[j] for j in chosen], axis=0)) for chosen in step}
+        best = sorted(step, key=lambda chosen: tried[chosen][1])[-BEAM:]
+        step = {chosen | {j} for chosen in best for j in varied} - set(tried)
+    whole, everything = np.sum(hashes, axis=0), frozenset(range(len(hashes)))
+    tried |= {everything - {j}: lead(whole - hashes[j]) for j in varied if len(hashes) > 1}
+
+    chosen = sorted(max(tried.items(), key=lambda entry: entry[1])[0])
+    found = matches(np.sum([hashes[j] for j in chosen], axis=0), 1)
+    names = ", ".join(f'"{rows.columns[j].name}"' for j in chosen[:6])
+    what = f"repeats of a person's {names}" + (f" and {len(chosen) - 6:,} more" if len(chosen) > 6 else "")
+    sampled = f"{len(tried):,} sets of columns, in {size:,} individuals and {drawn:,} synthetic rows"
+    return surplus_finding(check, "copied_columns", surplus(found, share), what, inputs.context, sampled)
+
+
+def near_copies(inputs: AuditInputs, check: str) -> Finding:
+    rows = Rows.of(inputs)
+    most = MAX_COMPARISONS // (FEWEST_SEARCHED * len(rows.columns))
+    size, drawn = min(len(rows.real), most // 2), min(len(rows.synthetic), most // 2)
+    searched = min(size, MAX_TARGETS, MAX_COMPARISONS // ((size + drawn) * len(rows.columns)))
+    points = np.stack(
+        [scale(c)[np.r_[c.real[rows.real[:size]], c.synthetic[rows.synthetic[:drawn]]]] for c in rows.columns]
+    )
+    other, distance_share = nearest(points, searched)
+    order = np.argsort(distance_share, kind="stable")[: (distance_share <= MAX_DISTANCE_SHARE).sum()]
+    is_synthetic = other[order] >= size
+    # Two real rows that are each other's nearest count once, and so does a synthetic row that is nearest to several.
+    pair = np.where(
+        is_synthetic, -other[order], np.minimum(order, other[order]) * size + np.maximum(order, other[order])
+    )
+    found = surplus(is_synthetic[np.sort(first_rows(pair))], synthetic_share(drawn, size, searched))
+    sampled = f"{searched:,} of {size:,} individuals, against the others and {drawn:,} synthetic rows"
+    return surplus_finding(
+        check, "near_copies", found, "clearest near matches of a person's row", inputs.context, sampled
+    )
