@@ -23,6 +23,7 @@ MAX_COMPARISONS, FEW_COLUMNS_COST = 10**10, 500
 MAX_LABELS = 160
 # No repeated value takes up more of a column's scale than this, so that a nudged zero stays near zero.
 MAX_HEAP = 0.02
+MAX_BYSTANDERS = 20_000
 HASHED_COLUMNS = 32
 PLANTED_ROWS = 1_000
 
@@ -34,12 +35,16 @@ class AttackSetup:
     columns: Sequence[ColumnPolicy]
     targets: Points
     synthetic: Points
+    # Further individuals, for an attacker's reference sample.
+    bystanders: Points
     # Each target's row in the source, and how many on each side lead because they meet the release's condition.
     rows: Ints
     in_focus: int
     context: AuditContext
     sampled: str
     seed: int
+    # How many individuals the generator learned from.
+    members: int
 
     @property
     def size(self) -> int:
@@ -99,7 +104,12 @@ class AttackSetup:
         chosen = np.r_[:size, self.size : self.size + size]
         synthetic = np.ascontiguousarray(self.targets[:, :size])
         return replace(
-            self, targets=np.take(self.targets, chosen, axis=1), synthetic=synthetic, rows=self.rows[chosen], in_focus=0
+            self,
+            targets=np.take(self.targets, chosen, axis=1),
+            synthetic=synthetic,
+            bystanders=self.bystanders[:, :0],
+            rows=self.rows[chosen],
+            in_focus=0,
         )
 
 
@@ -128,8 +138,9 @@ def new_attack_setup(
         sides = [np.r_[side[:in_focus], side[~source.focus[side]]] for side in sides]
     rows = np.concatenate([side[:size] for side in sides])
 
-    scales = [scale(column) for column in columns]
-    targets = np.stack([place[column.real[rows]] for place, column in zip(scales, columns, strict=True)])
+    scales, read = [scale(column) for column in columns], np.r_[rows, first[~np.isin(first, rows)][:MAX_BYSTANDERS]]
+    real = np.stack([place[column.real[read]] for place, column in zip(scales, columns, strict=True)])
+    targets, bystanders = map(np.ascontiguousarray, np.split(real, [len(rows)], axis=1))
     synthetic = np.stack([place[column.synthetic] for place, column in zip(scales, columns, strict=True)])
     synthetic = synthetic.take(rng.permutation(drawn), axis=1)
     budget = max(MAX_COMPARISONS // (2 * max(size, 1) * cost), 2 * size)
@@ -139,9 +150,8 @@ def new_attack_setup(
         sampled += f"the {budget:,} of {drawn:,} synthetic rows likeliest to be copies"
     else:
         sampled += f"{drawn:,} synthetic rows"
-    return AttackSetup(
-        [c.policy for c in columns], targets, synthetic, rows, in_focus, context, sampled, int(rng.integers(2**31))
-    )
+    policies, seed, members = [c.policy for c in columns], int(rng.integers(2**31)), int(source.training[first].sum())
+    return AttackSetup(policies, targets, synthetic, bystanders, rows, in_focus, context, sampled, seed, members)
 
 
 def scale(column: Compared) -> Points:

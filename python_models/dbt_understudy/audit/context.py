@@ -19,6 +19,8 @@ class AuditContext:
     target: str | None = None
     min_utility: float | None = None
     privacy: Privacy | None = None
+    # The noise that the generator put on its counts, in sampling errors.
+    count_noise: float = 0
     # Whether earlier releases are attacked together with the candidate.
     is_pooled: bool = False
 
@@ -39,12 +41,15 @@ class AuditContext:
     @property
     def leak_fix(self) -> str:
         if self.is_pooled:
-            return "Together they reveal their members. Release less often with `keep_days`, or raise `regularisation`."
+            return "Together they reveal their members. Release less often with `keep_days`, or select fewer columns."
         if not self.is_ours:
             return "The rows reveal their members. Train the generator for less long, or on more individuals."
         if self.privacy:
             return "The rows reveal their members. Lower `epsilon`."
-        return "The rows reveal their members. Raise `regularisation` in the model's `meta`, or select fewer columns."
+        return (
+            "The rows reveal their members. Select fewer columns, add individuals, or raise `regularisation` if it is "
+            "under 2."
+        )
 
     @property
     def joint_fix(self) -> str:

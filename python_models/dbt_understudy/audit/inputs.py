@@ -15,6 +15,7 @@ from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.full_scan import FullScan
 from dbt_understudy.audit.joined_setup import new_joined_setup
 from dbt_understudy.audit.parent_groups import ParentGroups
+from dbt_understudy.audit.shadows import Shadow
 from dbt_understudy.datasets.limits import MIN_INDIVIDUALS
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.progress import Log
@@ -34,6 +35,8 @@ class AuditInputs:
     as_drawn: pa.Table | None
     # Recent releases of the same model.
     earlier: Sequence[pa.Table]
+    # None but on a small table.
+    shadows: Sequence[Shadow]
     parent_groups: Sequence[ParentGroups]
     context: AuditContext
     rng: np.random.Generator

@@ -73,20 +73,19 @@ def standing_out(distances: Ints) -> Floats:
     return np.asarray((distances[0] + 1) / (distances[min(1, len(distances) - 1) :].mean(0) + 1))
 
 
-def nearest(points: Points, searched: int) -> tuple[Ints, Floats]:
-    """For each of the first rows: the nearest other row, and how far it stands out."""
-    per_chunk, found, shares = max(1, CHUNK_CELLS // points.shape[1]), [], []
-    for rows in np.array_split(np.arange(searched), range(per_chunk, searched, per_chunk)):
-        total = np.zeros((len(rows), points.shape[1]), dtype=_sum_type(len(points)))
+def least_distances(targets: Points, others: Points, *, skips_itself: bool = False) -> tuple[Ints, Ints]:
+    """Each target's nearest row, and its distances to the nearest in order. It skips itself if it leads `others`."""
+    per_chunk, nearest, least = max(1, CHUNK_CELLS // others.shape[1]), [], []
+    for rows in np.array_split(np.arange(targets.shape[1]), range(per_chunk, targets.shape[1], per_chunk)):
+        total = np.zeros((len(rows), others.shape[1]), dtype=_sum_type(len(others)))
         gap, far = (np.full(total.shape, value, dtype=np.int16) for value in (0, FAR))
-        for line in points:
-            total += np.minimum(np.abs(np.subtract(line[rows, None], line, out=gap), out=gap), far, out=gap)
-        total[np.arange(len(rows)), rows] = FAR * (len(points) + 1)
-        found.append(total.argmin(axis=1))
-        distances = _least(total)
-        # A tie would go to whichever row comes first.
-        shares.append(np.where(distances[0] < distances[min(1, len(distances) - 1)], standing_out(distances), 1))
-    return np.concatenate(found), np.concatenate(shares)
+        for target_line, line in zip(targets[:, rows], others, strict=True):
+            total += np.minimum(np.abs(np.subtract(target_line[:, None], line, out=gap), out=gap), far, out=gap)
+        if skips_itself:
+            total[np.arange(len(rows)), rows] = FAR * (len(others) + 1)
+        nearest.append(total.argmin(axis=1))
+        least.append(_least(total))
+    return np.concatenate(nearest), np.concatenate(least, axis=1)
 
 
 def _sum_type(columns: int) -> type[np.signedinteger[Any]]:

@@ -42,6 +42,8 @@ class Check:
     by_chance: ByChance
     # The measures that speak for it in the report. The first that is found does, unless another finding blocks it.
     headlines: tuple[str, ...] = ()
+    # The report also quotes the first that is found of each of these.
+    beside: tuple[tuple[str, ...], ...] = ()
     is_privacy: bool = True
     needs_real_rows: bool = True
     # The findings that the gate requires of it: on the whole table, on each column, or on each synthesised one.
@@ -85,7 +87,8 @@ CHECKS = {
         "Can someone who knows a person's values tell that they were in the data?",
         membership_below,
         ByChance(table=12, joined=4),
-        headlines=("pooled_auc", "auc"),
+        headlines=("cross_fitted_caught", "pooled_caught", "caught"),
+        beside=(("cross_fitted_auc", "auc"), ("caught_rarest",), ("joined_caught",), ("pooled_caught",)),
     ),
     "attack_accuracy_below": Check(
         "Inference",

@@ -11,6 +11,7 @@ from dbt_understudy.audit.finding import Finding, not_applicable
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.parent_groups import parent_groups
 from dbt_understudy.audit.registry import CHECKS, required_findings
+from dbt_understudy.audit.shadows import Shadow
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.privacy import Privacy
 from dbt_understudy.datasets.source import Source
@@ -28,6 +29,8 @@ def run_audit(
     is_ours: bool,
     parents: Mapping[str, Relation] | None = None,
     earlier: Sequence[pa.Table] = (),
+    shadows: Sequence[Shadow] = (),
+    count_noise: float = 0,
     target: str | None = None,
     min_utility: float | None = None,
     privacy: Privacy | None = None,
@@ -35,14 +38,16 @@ def run_audit(
 ) -> list[Finding]:
     """Another tool's rows promised nothing exact, so every check of them allows for chance. See `AuditInputs`."""
     context = new_context(len(source.columns), is_ours=is_ours)
-    context = replace(context, target=target, min_utility=min_utility, privacy=privacy)
+    context = replace(context, target=target, min_utility=min_utility, privacy=privacy, count_noise=count_noise)
     has_real_rows = source.prepared is not None
     # Only rows that were learned freely from the values promise anything about one another.
     groups = parent_groups(source, attacked, context, rng) if has_real_rows and context.is_exact else []
     if groups:
         joined = sum(check.by_chance.joined for check in CHECKS.values())
         context = replace(context, table_findings=context.table_findings + joined)
-    inputs = AuditInputs(source, candidate, parents or {}, attacked, as_drawn, earlier, groups, context, rng, log)
+    inputs = AuditInputs(
+        source, candidate, parents or {}, attacked, as_drawn, earlier, shadows, groups, context, rng, log
+    )
     findings = []
     if not has_real_rows:
         unread = not_compared(source.columns, "no real data was read")

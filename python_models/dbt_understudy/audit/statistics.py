@@ -1,6 +1,7 @@
 """Estimates with their intervals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -43,13 +44,17 @@ def excess(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(gap, gap - below, gap + above)
 
 
-def auc(sides: NDArray[Any], alpha: float) -> Estimate:
-    """The chance that a score of the first side outranks one of the second, with Mann and Whitney's (1947) error."""
+def auc(sides: NDArray[Any] | Sequence[NDArray[Any]], alpha: float) -> Estimate:
+    """The chance that a score of the first side outranks one of the second."""
     higher, lower = sides
     wins = scipy.stats.mannwhitneyu(higher, lower, method="asymptotic").statistic
-    pairs = len(higher) * len(lower)
-    value, half = float(wins / pairs), z_score(alpha) * ((len(higher) + len(lower) + 1) / (12 * pairs)) ** 0.5
+    value, half = float(wins / (len(higher) * len(lower))), auc_noise(len(higher), len(lower), alpha)
     return Estimate(value, max(value - half, 0), min(value + half, 1))
+
+
+def auc_noise(first: int, second: int, alpha: float) -> float:
+    """Mann and Whitney's (1947) bound, for two sides of these sizes."""
+    return float(z_score(alpha) * ((first + second + 1) / (12 * first * second)) ** 0.5)
 
 
 class RateComparison(NamedTuple):

@@ -23,6 +23,10 @@ class FitContext:
     progress: Log
     # Hears what protection did to a column, and of any retry.
     notify: Log
+    # The step of `coarsening.STEPS` to fit at, for an engine that learns from the values.
+    coarsening: int = 0
+    # A shadow's rows are only attacked, so what does not bear on membership may be skipped.
+    is_shadow: bool = False
 
 
 class Fitted(NamedTuple):

@@ -26,6 +26,7 @@ from dbt_understudy.release.ledger import Keys, Ledger
 from dbt_understudy.release.receipt import versions
 from dbt_understudy.report.page import Stamp, render
 from dbt_understudy.storage.files import write_whole
+from dbt_understudy.synthesis.coarsening import STEPS
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.tabular.sql import Relation, column_types, literal, rows_checksum, rows_fingerprint
 
@@ -155,4 +156,6 @@ def _attempts(generator: Generator) -> Finding:
     )
     weights = sum(array.size for array in generator.weights.values())
     figure = f"the generator has {weights:,} weights, and was trained for {'; then afresh for '.join(runs)}"
+    if step := generator.spec.coarsening:
+        figure += f". To hide its members it gave up detail, at step {step} of {len(STEPS) - 1}: {STEPS[step].words}"
     return judge(ORIGIN, None, "attempts", counted(len(attempts)), None, figure=figure, fix="")

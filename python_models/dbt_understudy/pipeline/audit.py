@@ -10,11 +10,13 @@ from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.run import run_audit
 from dbt_understudy.config.conditions import Stratum, resembling
 from dbt_understudy.datasets.source import Source
-from dbt_understudy.pipeline.prepare import PreparedTable
+from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile
 from dbt_understudy.pipeline.sample import strata_of
+from dbt_understudy.pipeline.shadows import cross_fitting_shadows, shadow_count
 from dbt_understudy.pipeline.sources import read_source
 from dbt_understudy.pipeline.synthetic_parents import attacked_rows
 from dbt_understudy.progress import Log
+from dbt_understudy.synthesis.coarsening import STEPS
 from dbt_understudy.synthesis.generator import EVERYONE, Generator
 from dbt_understudy.tabular.sql import Relation, no_rows
 
@@ -41,7 +43,7 @@ def audit_candidate(
     `earlier` holds recent releases of the same model.
     """
     plan, source, as_drawn = table.plan, read_source(table), None
-    text = no_rows(plan.types)
+    text, shadows, coarsening = no_rows(plan.types), [], generator.spec.coarsening if generator else 0
     if table.rows is not None:
         strata = strata_of(plan, generator) if generator else EVERYONE
         source, text = attacked_rows(_in_focus(source, strata, rng), candidate, table.relatives)
@@ -53,6 +55,10 @@ def audit_candidate(
                 for parent in source.parents
             }
             as_drawn = generator.draw(len(text), rng, strata, parents)
+        if generator and plan.settings.capabilities.learns_from_values and (count := shadow_count(source)):
+            log(f"cross-fitting with {count} shadow generators")
+            profiled = replace(source, counts=read_profile(profile(plan, table.rows)))
+            shadows = cross_fitting_shadows(profiled, plan.settings, coarsening, rng)
     findings = run_audit(
         source=source,
         candidate=candidate,
@@ -62,6 +68,8 @@ def audit_candidate(
         is_ours=generator is not None,
         parents=table.relatives.candidates,
         earlier=earlier,
+        shadows=shadows,
+        count_noise=STEPS[coarsening].count_noise,
         target=plan.settings.target,
         min_utility=plan.settings.min_utility,
         privacy=generator.spec.privacy if generator else None,

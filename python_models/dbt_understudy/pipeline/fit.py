@@ -11,6 +11,7 @@ from dbt_understudy.engines.registry import ENGINES
 from dbt_understudy.pipeline.plan import TablePlan
 from dbt_understudy.pipeline.prepare import PreparedTable
 from dbt_understudy.pipeline.sources import missing_keys, read_source
+from dbt_understudy.pipeline.steering import choose_coarsening
 from dbt_understudy.progress import Log
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.tabular.sql import Relation
@@ -26,7 +27,8 @@ def fit(table: PreparedTable, counts: Mapping[str, Counts], context: FitContext)
     engine, source = ENGINES[table.plan.settings.engine], training_source(table, counts)
     if table.rows is not None:
         _describe_rows(table, table.rows, source, context.progress)
-    spec, weights, relational = engine.fit(source, table.plan.settings, context)
+    coarsening = choose_coarsening(source, table.plan.settings, context.rng.spawn(1)[0], context.notify)
+    spec, weights, relational = engine.fit(source, table.plan.settings, replace(context, coarsening=coarsening))
     return Generator(engine, spec.model_copy(update={"engine": engine.name}), weights, relational)
 
 

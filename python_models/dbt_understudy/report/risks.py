@@ -9,7 +9,7 @@ from dbt_understudy.audit.result import AuditResult
 
 Row = dict[str, Any]
 # These say nothing of how near a copy is.
-_UNSCALED = ("planted", "half_width", "l_", "t_")
+_UNSCALED = ("planted", "half_width", "l_", "t_", "rare_copies", "near_copies", "copied_columns")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Risk:
     findings: int
     headline: Row | None
     scale: Scale | None
+    beside: list[Row]
 
 
 def risks(result: AuditResult) -> list[Risk]:
@@ -38,7 +39,7 @@ def risks(result: AuditResult) -> list[Risk]:
         findings = [finding for finding in result.findings if finding["check"] == name]
         status = overall(finding["status"] for finding in findings)
         whole = {finding["measure"]: finding for finding in findings if finding["column"] is None}
-        usual = next((whole[measure] for measure in check.headlines if measure in whole), None)
+        usual = _first(whole, check.headlines)
         blocking = next(
             (finding for finding in (usual, *findings) if finding and finding["status"] == status != "pass"), None
         )
@@ -51,9 +52,14 @@ def risks(result: AuditResult) -> list[Risk]:
                 len(findings),
                 headline,
                 _scale(headline, findings, result.rows) if check.is_privacy else None,
+                [finding for measures in check.beside if (finding := _first(whole, measures)) and finding != headline],
             )
         )
     return found
+
+
+def _first(by_measure: dict[str, Row], measures: tuple[str, ...]) -> Row | None:
+    return next((by_measure[measure] for measure in measures if measure in by_measure), None)
 
 
 def _scale(finding: Row | None, findings: list[Row], rows: int) -> Scale | None:
@@ -68,8 +74,14 @@ def _scale(finding: Row | None, findings: list[Row], rows: int) -> Scale | None:
             default=None,
         )
         return None if cells is None else Scale(max(cells, 0) / rows, 0, 0, 0)
-    measure = finding["measure"].removeprefix("pooled_").removeprefix("joined_")
-    safe = 0.5 if measure.startswith(("auc", "share_nearer")) else 0.0
+    measure = finding["measure"].removeprefix("pooled_").removeprefix("joined_").removeprefix("cross_fitted_")
+    safe = (
+        0.5
+        if measure.startswith(("auc", "share_nearer"))
+        else finding["baseline"]
+        if measure.startswith("caught")
+        else 0.0
+    )
     copy = (
         rows
         if measure in ("rows_in_mart", "rare_cells", "real_cells")

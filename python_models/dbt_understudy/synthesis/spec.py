@@ -42,6 +42,8 @@ class GeneratorSpec(Record):
     dependencies: list[Dependency]
     stand_ins: dict[str, StandIns]
     attempts: tuple[Attempt, ...] = ()
+    # The step of `coarsening.STEPS` at which it was fitted.
+    coarsening: int = 0
     hidden: int = 0
     # For each section of the drawn columns: the given ones that it listens to.
     contexts: tuple[tuple[int, ...], ...] = ()

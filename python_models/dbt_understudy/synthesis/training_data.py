@@ -1,6 +1,6 @@
 """From a source to the encoded columns that a network learns from, for any engine that may learn from the values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from dbt_understudy.progress import Log
 from dbt_understudy.structure.learning import learn_structure
 from dbt_understudy.structure.patterns.pattern import RowPattern, of_kind
 from dbt_understudy.structure.training_table import TrainingTable
+from dbt_understudy.synthesis.coarsening import STEPS, Coarsening, with_noisy_counts
 from dbt_understudy.synthesis.constraints.enforcing import require_not_null
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.encoder import Encoded, encode, encode_text
@@ -35,9 +36,14 @@ class TrainingData:
     weights: Weights
 
 
-def prepare_training(source: Source, train_helper: Train, rng: np.random.Generator, notify: Log) -> TrainingData:
+def prepare_training(
+    source: Source, train_helper: Train, rng: np.random.Generator, notify: Log, coarsening: int = 0
+) -> TrainingData:
     structure, table = learn_structure(source, rng)
-    encoded, fitter = _encode(table, rng, notify), RelationalFitter(table, structure, train_helper, rng)
+    encoded, fitter = (
+        _encode(table, STEPS[coarsening], rng, notify),
+        RelationalFitter(table, structure, train_helper, rng),
+    )
     hidden = [column for pattern in of_kind(structure.patterns, RowPattern) for column in pattern.encode(table)]
     hidden += fitter.fit_others(encoded)
     encoded += [encode_text(text, table.holders_of(column), column, rng) for column, text in hidden]
@@ -50,17 +56,19 @@ def prepare_training(source: Source, train_helper: Train, rng: np.random.Generat
             "patterns": structure.patterns,
             "constraints": tuple(source.constraints),
             "hides_rare_values": True,
+            "coarsening": coarsening,
         }
     )
     require_not_null(spec, fitter.relational.scattered)
     return TrainingData(spec, encoded, table.person, fitter.relational, fitter.weights)
 
 
-def _encode(table: TrainingTable, rng: np.random.Generator, notify: Log) -> list[Encoded]:
+def _encode(table: TrainingTable, step: Coarsening, rng: np.random.Generator, notify: Log) -> list[Encoded]:
     weights = table.source.sample.weights[table.places] if table.source.sample else None
     encoded, noticed, key = [], dict[str, list[str]](), int(rng.integers(2**63))
     for name, column in table.columns.items():
-        encoded.append(encode(table.studied[name], column, rng, weights=weights, key=key))
+        exact = encode(table.studied[name], column, rng, weights=weights, key=key, range_modes=step.range_modes)
+        encoded.append(replace(exact, codec=with_noisy_counts(exact.codec, step.count_noise, rng)))
         notice = _notice(column, encoded[-1].codec, had_values=table.source.counts[name].present > 0)
         if notice and not name.startswith(RESERVED_PREFIX):
             noticed.setdefault(notice, []).append(name)

@@ -42,6 +42,7 @@ def _distances(
         bins = column.bins(4, 8)
         sides = ((bins[training], person), (bins[column.synthetic], synthetic_groups))
         spread = sum(_design_effect(*side) / max(len(side[0]), 1) for side in sides)
+    spread += context.count_noise**2 / max(len(training), 1)
     rare = column.is_rare
     cost = float(real[on_axis:][rare[on_axis:]].sum())
 

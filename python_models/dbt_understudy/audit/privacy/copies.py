@@ -11,8 +11,9 @@ from dbt_understudy.audit.attack_setup import MAX_TARGETS, scale, surprise
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.inputs import AuditInputs
-from dbt_understudy.audit.neighbours import nearest
+from dbt_understudy.audit.neighbours import least_distances, standing_out
 from dbt_understudy.audit.privacy.surplus import evidence, surplus, surplus_finding, synthetic_share
+from dbt_understudy.audit.shadows import one_row_each
 from dbt_understudy.tabular.rarity import first_rows
 from dbt_understudy.tabular.values import Ints, Mask
 
@@ -36,8 +37,7 @@ class Rows:
     @classmethod
     def of(cls, inputs: AuditInputs) -> "Rows":
         source, rng = inputs.source, inputs.rng
-        shuffled = rng.permutation(np.flatnonzero(source.in_focus(source.training | source.holdout)))
-        real = rng.permutation(shuffled[first_rows(source.person[shuffled])])
+        real = one_row_each(source, source.in_focus(source.training | source.holdout), rng)
         return cls(inputs.shown, real, rng.permutation(len(inputs.attacked)))
 
     def hashes(self, column: int, most: int | None = None) -> Keys:
@@ -107,7 +107,9 @@ def near_copies(inputs: AuditInputs, check: str) -> Finding:
     points = np.stack(
         [scale(c)[np.r_[c.real[rows.real[:size]], c.synthetic[rows.synthetic[:drawn]]]] for c in rows.columns]
     )
-    other, distance_share = nearest(points, searched)
+    other, distances = least_distances(points[:, :searched], points, skips_itself=True)
+    # A tie would go to whichever row comes first.
+    distance_share = np.where(distances[0] < distances[min(1, len(distances) - 1)], standing_out(distances), 1)
     order = np.argsort(distance_share, kind="stable")[: (distance_share <= MAX_DISTANCE_SHARE).sum()]
     is_synthetic = other[order] >= size
     # Two real rows that are each other's nearest count once, and so does a synthetic row that is nearest to several.

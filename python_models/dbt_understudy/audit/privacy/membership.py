@@ -1,8 +1,4 @@
-"""Membership inference: telling whether a person was in the training rows, from the synthetic rows alone.
-
-An average can hide a few people who are caught for certain, so the rate at 1% false alarms stands beside the AUC
-(Carlini et al. 2022), and the rarest people are judged apart.
-"""
+"""Membership inference: telling whether a person was in the training rows. The rarest people are judged apart."""
 
 from dataclasses import replace
 
@@ -11,24 +7,25 @@ import pyarrow as pa
 
 from dbt_understudy.audit.attack_setup import AttackSetup, cells, new_attack_setup
 from dbt_understudy.audit.compared import compare
-from dbt_understudy.audit.finding import Finding, judge, reworded, worst
+from dbt_understudy.audit.density import Reference
+from dbt_understudy.audit.finding import Finding, reworded
 from dbt_understudy.audit.inputs import AuditInputs
+from dbt_understudy.audit.membership_limits import MembershipLimits
 from dbt_understudy.audit.neighbours import NEIGHBOURS, standing_out
+from dbt_understudy.audit.privacy.cross_fitting import cross_fitted
+from dbt_understudy.audit.privacy.membership_scores import CHECK, Trial, with_classifier
 from dbt_understudy.audit.privacy.self_check import Attack
-from dbt_understudy.audit.statistics import auc
-from dbt_understudy.tabular.values import Floats, Ints
+from dbt_understudy.tabular.values import Floats
 
-CHECK = "membership_below"
-FALSE_ALARMS = 0.01
 RAREST_SHARE = 0.2
-# Being caught for certain is worse than being guessed at, so it gets this share of the ceiling.
-CAUGHT_SHARE = 0.25
 CHUNK_ROWS = 256
+# With so many people on each side, the caps can bind a figure that was not cross-fitted.
+PRECISE_SIZE = 1_200
 
 
 def membership_below(inputs: AuditInputs) -> list[Finding]:
     attack = Attack(CHECK, "membership", _membership)
-    return attack.on_rows(inputs) + attack.on_joined_rows(inputs) + _pooled(inputs)
+    return attack.on_rows(inputs) + cross_fitted(inputs) + attack.on_joined_rows(inputs) + _pooled(inputs)
 
 
 def _pooled(inputs: AuditInputs) -> list[Finding]:
@@ -45,35 +42,22 @@ def _pooled(inputs: AuditInputs) -> list[Finding]:
 
 
 def _membership(setup: AttackSetup) -> list[Finding]:
-    distances, trimmed = setup.neighbourhood.distances, setup.neighbourhood.trimmed
-    lead = distances.mean(0) - distances[0]
-    scores = np.stack([lead, -standing_out(distances), -standing_out(trimmed), *_rare_agreement(setup)])
+    distances, trimmed, targets = setup.neighbourhood.distances, setup.neighbourhood.trimmed, np.arange(2 * setup.size)
+    reference = Reference(np.hstack([setup.targets, setup.bystanders]), len(targets), np.random.default_rng(setup.seed))
+    nearness = [distances.mean(0) - distances[0], -standing_out(distances), -standing_out(trimmed)]
+    scores = np.stack([*nearness, *_rare_agreement(setup), *reference.density_ratios(setup.synthetic)])
+    scores = with_classifier(scores, targets < setup.size, targets)
 
-    sides = np.arange(2 * setup.size).reshape(2, -1)
-    groups = [("", "", sides), ("_rarest", "among the rarest people, ", setup.rarest(RAREST_SHARE))]
+    sides, limits = targets.reshape(2, -1), MembershipLimits(setup.ceiling, setup.members)
+    groups = [("{}", "", sides), ("{}_rarest", "among the rarest people, ", setup.rarest(RAREST_SHARE))]
     if 0 < setup.in_focus < setup.size:
-        groups.append(("_in_focus", "among people who meet the condition, ", sides[:, : setup.in_focus]))
-    return [finding for group in groups for finding in _findings(setup, scores, *group)]
-
-
-def _findings(setup: AttackSetup, scores: Floats, suffix: str, among: str, sides: Ints) -> list[Finding]:
-    """Each figure is that of the best of several attackers."""
-    best = max((auc(score[sides], setup.context.table_alpha / len(scores)) for score in scores), key=lambda e: e.value)
-    ranked = judge(
-        CHECK,
-        None,
-        f"auc{suffix}",
-        best,
-        0.5 + setup.ceiling,
-        figure=f"{among}an attacker tells members from held-out people with an AUC of {best.value:.3f}",
-        fix=setup.context.leak_fix,
-        baseline=0.5,
-        sampled=setup.sampled,
-    )
-    what, ceiling = f"{among}at 1% false alarms, an attacker flags", CAUGHT_SHARE * setup.ceiling
-    flags = (score[sides] > np.quantile(score[sides[1]], 1 - FALSE_ALARMS, method="higher") for score in scores)
-    caught = (setup.finding(CHECK, f"caught{suffix}", hits, ceiling, what, tries=len(scores)) for hits in flags)
-    return [ranked, worst(caught)]
+        groups.append(("{}_in_focus", "among people who meet the condition, ", sides[:, : setup.in_focus]))
+    findings = []
+    for measure, among, (members, others) in groups:
+        is_capped = setup.context.is_ours and not among and setup.size >= PRECISE_SIZE
+        trial = Trial(scores[:, members], scores[:, others], limits, setup.context, setup.sampled, is_capped)
+        findings += trial.findings(measure, among)
+    return findings
 
 
 def _rare_agreement(setup: AttackSetup) -> tuple[Floats, Floats]:

@@ -11,6 +11,7 @@ from dbt_understudy.engines.gan.network import Gan, train
 from dbt_understudy.engines.gan.settings import GanSettings
 from dbt_understudy.engines.interface import FitContext, Fitted
 from dbt_understudy.structure.patterns.pattern import RowPattern, of_kind
+from dbt_understudy.synthesis.coarsening import STEPS
 from dbt_understudy.synthesis.constraints.settling import settle
 from dbt_understudy.synthesis.encoding.encoder import Encoded
 from dbt_understudy.synthesis.network import Weights
@@ -22,14 +23,23 @@ TRIAL_ROWS = 3_000
 
 
 def fit_gan(source: Source, settings: GanSettings, context: FitContext) -> Fitted:
-    rng, regularisation = context.rng, settings.regularisation
+    rng, regularisation = context.rng, max(settings.regularisation, STEPS[context.coarsening].regularisation)
 
     def train_helper(spec: GeneratorSpec, encoded: Sequence[Encoded], person: Ints) -> Weights:
         return train(spec, encoded, person, regularisation, rng, context.progress, is_adversarial=False)[0]
 
-    data = prepare_training(source, train_helper, rng, context.notify)
+    data = prepare_training(source, train_helper, rng, context.notify, context.coarsening)
     spec, on_cuda = data.spec, uses_cuda(settings.device, pays_off=data.spec.drawn >= CUDA_COLUMNS)
-    weights, attempts = train(spec, data.encoded, data.person, regularisation, rng, context.progress, on_cuda=on_cuda)
+    weights, attempts = train(
+        spec,
+        data.encoded,
+        data.person,
+        regularisation,
+        rng,
+        context.progress,
+        is_adversarial=not context.is_shadow,
+        on_cuda=on_cuda,
+    )
     if len(attempts) > 1:
         level = attempts[-1].regularisation
         context.notify(f"training showed signs of memorising, and was redone with `regularisation` {level}.")

@@ -40,6 +40,7 @@ def encode(
     *,
     weights: Floats | None = None,
     key: int | None = None,
+    range_modes: int = MAX_RANGE_MODES,
 ) -> Encoded:
     """A table's columns share a `key`, which decides the values near the bar of rarity."""
     values, person, held, step, code_set = studied.values, studied.person, studied.held, studied.step, studied.code_set
@@ -66,7 +67,7 @@ def encode(
     bin_index = bin_of[codes]
     rows = np.bincount(bin_index + 1, weights, len(bins) + 1)
     rare_rows, rows = float(rows[0]), rows[1:]
-    starts = _group(bins[:ordered], rows[:ordered], code_set.is_nominal)
+    starts = _group(bins[:ordered], rows[:ordered], code_set.is_nominal, range_modes)
     ordered_modes = len(starts)
     # Past the cap, categories share one mode and are drawn within it by frequency.
     starts += range(ordered, min(len(bins) - has_null, ordered + MAX_CATEGORY_MODES))
@@ -108,12 +109,12 @@ def encode_counts(counts: Floats | Ints, person: Ints, column: ColumnPolicy, rng
     return encode_text(pa.chunked_array([text]), person, column, rng)
 
 
-def _group(bins: list[Bin], rows: Ints, is_nominal: bool) -> list[int]:
+def _group(bins: list[Bin], rows: Ints, is_nominal: bool, range_modes: int) -> list[int]:
     """The first bin of each ordered mode: quantile ranges, and a mode of its own for each heavy value."""
     if len(bins) <= MAX_DISCRETE_VALUES and all(part.code is not None for part in bins):
         return list(range(len(bins)))
     total = int(rows.sum())
-    per_mode = total / np.clip(total // ROWS_PER_MODE, MIN_RANGE_MODES, MAX_RANGE_MODES)
+    per_mode = total / min(max(total // ROWS_PER_MODE, MIN_RANGE_MODES), range_modes)
     is_heavy = rows >= OWN_MODE_SHARE * total
     if is_nominal:
         is_heavy[np.argsort(-rows, kind="stable")[:MAX_CODE_MODES]] = True

@@ -1,0 +1,87 @@
+"""Fits shadow generators: the model's own engine and settings, with other individuals left out."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from dbt_understudy.audit.shadows import Shadow
+from dbt_understudy.config.settings import ModelSettings
+from dbt_understudy.datasets.source import Parent, Source
+from dbt_understudy.engines.interface import FitContext
+from dbt_understudy.engines.registry import ENGINES
+from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.synthesis.generator import Generator
+from dbt_understudy.tabular.values import Ints, Mask
+
+FOLDS = 4
+# Past any of these, a fit no longer takes seconds or the held-out people suffice.
+MAX_INDIVIDUALS, MAX_ROWS = 3_000, 30_000
+# How many of the folds get a shadow, by the most columns.
+SHADOWS = {100: FOLDS, 600: 2}
+
+
+def shadow_count(source: Source) -> int:
+    """For cross-fitting. A release under a condition gets none."""
+    if (
+        source.sample
+        or source.focus is not None
+        or len(source.rows) > MAX_ROWS
+        or len(np.unique(source.person)) > MAX_INDIVIDUALS
+    ):
+        return 0
+    return next((count for columns, count in SHADOWS.items() if len(source.columns) <= columns), 0)
+
+
+def cross_fitting_shadows(
+    source: Source, settings: ModelSettings, coarsening: int, rng: np.random.Generator
+) -> list[Shadow]:
+    """Each learns from the held-out people, and leaves out a quarter of the members in their place."""
+    seen, fold = source.training | source.holdout, dealt(source, FOLDS, rng)
+    left_out = (source.training & (fold == number) for number in range(shadow_count(source)))
+    return [shadow for is_out in left_out if (shadow := fit_shadow(source, seen, is_out, settings, coarsening, rng))]
+
+
+def dealt(source: Source, folds: int, rng: np.random.Generator) -> Ints:
+    """Each row's fold. The members are dealt out evenly, with all their rows."""
+    members, fold = np.unique(source.person[source.training]), np.full(source.person.max() + 1, -1)
+    fold[members] = rng.permutation(len(members)) % folds
+    return fold[source.person]
+
+
+def fit_shadow(
+    source: Source, among: Mask, is_out: Mask, settings: ModelSettings, coarsening: int, rng: np.random.Generator
+) -> Shadow | None:
+    """It draws as many rows as it is fitted `among`. There is none if those left cannot meet the constraints."""
+    engine, context = ENGINES[settings.engine], FitContext(rng, _unheard, _unheard, coarsening, is_shadow=True)
+    training = among & ~is_out
+    parents = [
+        _with_their_rows(parent, training, is_out) if parent is source.owner else parent for parent in source.parents
+    ]
+    with suppress(UnderstudyError):
+        generator = Generator(
+            engine, *engine.fit(replace(source, training=training, holdout=is_out, parents=parents), settings, context)
+        )
+        if not parents:
+            return Shadow(is_out, pa.Table.from_batches(generator.sample(int(among.sum()), rng)))
+        counted = {p.reference: generator.with_counts(p.reference, _drawn_for(p), rng) for p in parents}
+        return Shadow(is_out, generator.draw(int(among.sum()), rng, parents=counted))
+    return None
+
+
+def _with_their_rows(owner: Parent, training: Mask, is_out: Mask) -> Parent:
+    """An owner goes to the side that its rows are on."""
+    sides = owner.real.training.copy()
+    sides[owner.row[training & (owner.row >= 0)]] = True
+    sides[owner.row[is_out & (owner.row >= 0)]] = False
+    return replace(owner, real=replace(owner.real, training=sides, holdout=~sides))
+
+
+def _drawn_for(parent: Parent) -> pa.Table:
+    """Before the candidate is drawn, its owners are not read, and real ones stand in."""
+    return parent.synthetic if len(parent.synthetic) else parent.real.rows
+
+
+def _unheard(_: str) -> None:
+    return
