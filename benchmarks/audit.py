@@ -1,6 +1,6 @@
 """How often `understudy audit` blocks leaks, and how often it blocks safe rows.
 
-python benchmarks/audit.py [leaks] [safe]
+python benchmarks/audit.py [leaks] [generators] [safe]
 """
 
 import sys
@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from common import SEEDS, SHARED, TABLES, judge, print_table
+from leaky_generators import cart, kernel_density, rarity, smote
 
 from dbt_understudy import Synthesizer
 from dbt_understudy.cli.grading import Options, grade
@@ -91,6 +92,23 @@ def leaks() -> None:
     print_table(["Table", "Copy", "Nudged", "One noisy column", "Shuffled"], rows)
 
 
+def generators() -> None:
+    """Leaks that real tools make, and copies of a few people among rows from `Synthesizer`."""
+    rows = []
+    for table in TABLES:
+        train, holdout, _ = judge().load(table)
+        rng, safe_rows = np.random.default_rng(0), Synthesizer(seed=0).fit(train).sample(len(train)).to_pandas()
+        planted = {
+            "rare": train.loc[rarity(train).nlargest(len(train) // 10).index].sample(20, random_state=rng),
+            "copied": train.sample(frac=0.01, random_state=rng),
+            "nudged": nudged(train, rng).sample(frac=0.02, random_state=rng),
+        }
+        leaked = [pd.concat([some, safe_rows[len(some) :]]) for some in planted.values()]
+        leaked += [generate(train, rng) for generate in (cart, smote, kernel_density)]
+        rows.append([table, *("Caught" if blockers(train, holdout, leak) - FIDELITY else "Missed" for leak in leaked)])
+    print_table(["Table", "20 rare people", "1% copied", "2% nudged", "CART", "SMOTE", "Kernel density"], rows)
+
+
 def safe() -> None:
     """Each run deals real rows into training, holdout and a stand-in for the synthetic table, 4 : 1 : 4."""
     tables = [pd.concat(judge().load(table)[:2]) for table in TABLES]
@@ -116,5 +134,5 @@ def safe() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["leaks", "safe"]:
-        {"leaks": leaks, "safe": safe}[part]()
+    for part in sys.argv[1:] or ["leaks", "generators", "safe"]:
+        {"leaks": leaks, "generators": generators, "safe": safe}[part]()

@@ -35,7 +35,7 @@ def findings(result, **wanted):
 def test_independent_rows_pass_at_low(tables):
     result = audit(tables, "--json")
     assert (result.exit_code, json.loads(result.output)["verdict"]) == (0, "pass")
-    assert {f["threshold"] for f in findings(result, check="ks_within_bound")} == {0.1}
+    assert {f["margin"] for f in findings(result, check="ks_within_bound")} == {0.1}
     assert all(f["lower"] <= f["value"] <= f["upper"] and f["sampled"] for f in findings(result))
 
 
@@ -80,7 +80,7 @@ def test_a_policy_or_a_seed_sets_the_levels(tables, released):
     seed = released.root / "seeds/understudy/column_sensitivities.csv"
     for options in ("--policy gdpr", f"--sensitivities {seed}"):
         result = audit(tables, f"--json --target region {options}")
-        assert [f["threshold"] for f in findings(result, column="diagnosis", measure="t_closeness")] == [0.3]
+        assert [f["margin"] for f in findings(result, column="diagnosis", measure="t_closeness")] == [0.3]
         assert len(findings(result, check="utility_above")) == 5
     result = audit(tables, f"--sensitivities {seed} --model peple")
     assert (result.exit_code, 'Did you mean "people"' in result.output) == (2, True)

@@ -41,7 +41,7 @@ def test_a_blocked_build_ends_with_why_and_what_to_do(blocked):
     heading, *reasons, report = blocked.read("blocked_build.txt").rpartition("understudy:\n")[2].splitlines()
     assert heading == "  synthetic_people was not released. Its last release stands."
     assert reasons[0].startswith("    It fails no_exact_matches, ")
-    assert "Raise `regularisation`" in reasons[1]
+    assert "raise `regularisation`" in reasons[1]
     assert len(reasons) == 4
     assert report == "    Every finding is in .understudy/reports/people.html."
 

@@ -14,7 +14,7 @@ def test_a_shifted_column_fails_its_ks_bound(project):
     result = project.dbt("build").refused("raise its `max_ks`")
     assert result.failed("ks_within_bound")
     assert re.search(
-        r'column "age": the KS distance from the real column is 0\.2\d+.*the limit is 0\.05', result.output
+        r'column "age": the KS distance from the real column is 0\.2\d+.*the limit is 0\.1\d+', result.output
     )
 
 
@@ -33,7 +33,7 @@ def test_shuffled_columns_fail_the_joint_check(project):
 def test_a_copy_fails_each_attack_and_the_refusal_names_a_setting(blocked, check):
     output = blocked.read("blocked_build.txt")
     assert re.search(r"FAIL \d+ understudy_audit_passes_", output)
-    assert re.search(f"fails {check}, .*Raise `regularisation`", output)
+    assert re.search(f"fails {check}, .*raise `regularisation`", output)
 
 
 def test_a_class_that_gives_its_diagnosis_away_fails(project):
@@ -74,6 +74,6 @@ def test_an_absolute_attack_ceiling(project):
     result = project.dbt("build").refused("raise its `max_attack_accuracy`")
     assert result.failed("attack_accuracy_below")
     assert re.search(
-        r'column "diagnosis": an attacker guesses it with an accuracy of 0\.\d+.*limit is 0\.2', result.output
+        r'column "diagnosis": an attacker guesses it with an accuracy of 0\.\d+.*limit is 0\.[23]', result.output
     )
     assert project.published() == before

@@ -98,7 +98,7 @@ def test_small_classes_are_allowed_their_noise():
         )
 
     [finding] = [f for f in audit(table(0), table(1).rows, None) if f.measure == "t_closeness"]
-    assert finding.estimate.value > finding.threshold
+    assert finding.threshold > finding.margin + 0.1
     assert finding.status == "pass"
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from dbt_understudy.audit.attack_setup import MAX_TARGETS, scale, surprise
+from dbt_understudy.audit.attack_setup import MAX_TARGETS, scale
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.inputs import AuditInputs
@@ -55,8 +55,12 @@ def copied_rows(inputs: AuditInputs, check: str) -> Finding:
     is_copied = (real == 1) & (synthetic > 0)
     matched = np.flatnonzero(is_copied | (real == 2))
     matched = matched[first_rows(keys[matched])]
-    rarity = sum(surprise(scale(column)[column.real[rows.real]])[matched] for column in rows.columns)
-    found = surplus(is_copied[matched[np.argsort(-rarity)]], synthetic_share(len(rows.synthetic), size, size))
+    # Twins count once, or their own values would make them the commoner.
+    distinct, codes = rows.real[first_rows(keys[:size])], [column.real for column in rows.columns]
+    rarity = np.sum([-np.log(np.bincount(line[distinct])[line[rows.real[matched]]]) for line in codes], axis=0)
+    found = surplus(
+        is_copied[matched[np.argsort(-rarity, kind="stable")]], synthetic_share(len(rows.synthetic), size, size)
+    )
     sampled = f"{size:,} individuals and {len(rows.synthetic):,} synthetic rows"
     return surplus_finding(check, "rare_copies", found, "rarest repeats of a person's row", inputs.context, sampled)
 
@@ -76,10 +80,10 @@ def copied_columns(inputs: AuditInputs, check: str) -> Finding:
         return np.asarray((second >= size)[(first < size) & (first % 2 == half) & (first != second)])
 
     def lead(keys: Keys) -> tuple[float, float]:
-        """The evidence of a leak and, to guide the search where there is none yet, the surplus in standard errors."""
+        """The evidence of a leak, and the counts' likeness, which guides the search where there is none yet."""
         found = matches(keys, 0)
         strength = evidence(np.array([found.sum()]), np.array([len(found)]), share)[0]
-        return max(float(strength), 0), float((found.sum() - share * len(found)) / (len(found) + 1) ** 0.5)
+        return max(float(strength), 0), _likeness(keys[:size:2], keys[size:])
 
     varied = sorted(range(len(hashes)), key=lambda j: -np.count_nonzero(rows.columns[j].counts))[:MAX_COLUMNS]
     tried: dict[frozenset[int], tuple[float, float]] = {}
@@ -110,7 +114,9 @@ def near_copies(inputs: AuditInputs, check: str) -> Finding:
     other, distances = least_distances(points[:, :searched], points, skips_itself=True)
     # A tie would go to whichever row comes first.
     distance_share = np.where(distances[0] < distances[min(1, len(distances) - 1)], standing_out(distances), 1)
-    order = np.argsort(distance_share, kind="stable")[: (distance_share <= MAX_DISTANCE_SHARE).sum()]
+    # Where rows are sparse, a near match is least likely to be chance.
+    order = np.argsort(distances[0] - distances.mean(0), kind="stable")
+    order = order[distance_share[order] <= MAX_DISTANCE_SHARE]
     is_synthetic = other[order] >= size
     # Two real rows that are each other's nearest count once, and so does a synthetic row that is nearest to several.
     pair = np.where(
@@ -121,3 +127,12 @@ def near_copies(inputs: AuditInputs, check: str) -> Finding:
     return surplus_finding(
         check, "near_copies", found, "clearest near matches of a person's row", inputs.context, sampled
     )
+
+
+def _likeness(real: Keys, synthetic: Keys) -> float:
+    """How much nearer the sides' counts are than two samples' would be, in standard errors of Pearson's statistic."""
+    keys = np.unique(np.r_[real, synthetic], return_inverse=True)[1]
+    both, share = np.bincount(keys), len(real) / len(keys)
+    gaps = (np.bincount(keys[: len(real)], minlength=len(both)) - share * both)[both > 1]
+    statistic = (gaps**2 / both[both > 1]).sum() / max(share * (1 - share), 1e-9)
+    return float((len(gaps) - statistic) / (2 * len(gaps) + 1) ** 0.5)
