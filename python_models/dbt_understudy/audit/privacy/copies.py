@@ -21,7 +21,7 @@ Keys = NDArray[np.uint64]
 # Bounds on the search for copied columns.
 MAX_ROWS, MAX_COLUMNS, MAX_DEPTH, BEAM = 8_000, 20, 8, 3
 # Searched rows times other rows times columns, in the search for near copies.
-MAX_COMPARISONS, FEWEST_SEARCHED = 10**9, 500
+MAX_COMPARISONS, FEWEST_SEARCHED = 2 * 10**9, 500
 # A match is a near copy when it is within this share of the distance to the next rows.
 MAX_DISTANCE_SHARE = 0.5
 
@@ -58,11 +58,20 @@ def copied_rows(inputs: AuditInputs, check: str) -> Finding:
     # Twins count once, or their own values would make them the commoner.
     distinct, codes = rows.real[first_rows(keys[:size])], [column.real for column in rows.columns]
     rarity = np.sum([-np.log(np.bincount(line[distinct])[line[rows.real[matched]]]) for line in codes], axis=0)
-    found = surplus(
-        is_copied[matched[np.argsort(-rarity, kind="stable")]], synthetic_share(len(rows.synthetic), size, size)
-    )
+    # A held-out person's copy counts with the control, which gives a few copies of members more weight.
+    is_member = inputs.source.training[rows.real]
+    share = synthetic_share(len(rows.synthetic), size, size) * float(is_member.mean())
+    found = surplus((is_copied & is_member)[matched[np.argsort(-rarity, kind="stable")]], share)
     sampled = f"{size:,} individuals and {len(rows.synthetic):,} synthetic rows"
-    return surplus_finding(check, "rare_copies", found, "rarest repeats of a person's row", inputs.context, sampled)
+    return surplus_finding(
+        check,
+        "rare_copies",
+        found,
+        "rarest repeats of a person's row",
+        inputs.context,
+        sampled,
+        "synthetic copies of members",
+    )
 
 
 def copied_columns(inputs: AuditInputs, check: str) -> Finding:

@@ -55,12 +55,17 @@ def surplus(is_synthetic: Mask, share: float) -> Surplus:
 
 
 def surplus_finding(
-    check: str, measure: str, found: Surplus, what: str, context: AuditContext, sampled: str
+    check: str,
+    measure: str,
+    found: Surplus,
+    what: str,
+    context: AuditContext,
+    sampled: str,
+    whose: str = "in the synthetic rows",
 ) -> Finding:
     """`what` names the matches, as in "rarest rows that occur twice"."""
     figure = (
-        f"of the {found.matches:,} {what}, {found.synthetic:,} are a synthetic row's and the rest another person's, "
-        f"where chance gives {found.expected:,.0f}"
+        f"of the {found.matches:,} {what}, {found.synthetic:,} are {whose}, where chance gives {found.expected:,.0f}"
     )
     return judge(
         check,
