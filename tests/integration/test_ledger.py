@@ -112,7 +112,7 @@ def test_a_leak_in_an_earlier_release_blocks_the_next_and_a_missing_copy_is_an_e
     members = f"select {names} from {PRIVATE_SCHEMA}.people__prepared where _understudy_split = 'training'"
     project.sql(f"copy ({members}) to '{copy}' (kv_metadata {marks})")
     project.configure({"rows": 1000})
-    assert project.dbt("build").refused("pooled with 1 earlier release", "`keep_days`").failed("membership_below")
+    assert project.dbt("build").refused("pooled with 1 earlier release", "fewer columns").failed("membership_below")
     copy.unlink()
     project.configure({"rows": 1001})
     project.dbt("build").refused("this copy of a recent release is missing")

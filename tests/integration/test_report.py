@@ -70,7 +70,8 @@ def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
 
 def test_only_the_private_page_has_real_points(project):
     public, private = (BeautifulSoup(project.read(name), "lxml") for name in (PUBLIC, OWNERS))
-    assert [bool(page.find(id="real-points")) for page in (public, private)] == [False, True]
+    for dots in ("real-points", "real-embedded", "synthetic-embedded"):
+        assert [bool(page.find(id=dots)) for page in (public, private)] == [False, True]
     assert public.find(id="synthetic-points")
     assert not [word for word in PRIVATE if word in project.read(PUBLIC)]
 
@@ -78,7 +79,7 @@ def test_only_the_private_page_has_real_points(project):
     plot_data = json.loads(details)["plot_data"]
     shares = [share for plot in plot_data["distributions"] for share in plot["real"] if share is not None]
     assert all(share * 200 == pytest.approx(round(share * 200)) and share >= 0.01 for share in shares)
-    assert plot_data["overlay"]["real"] == []
+    assert (plot_data["overlay"]["real"], plot_data["overlay"]["embedded"]) == ([], None)
 
 
 def test_a_blocked_build_points_to_a_private_page_that_says_what_to_change(blocked):

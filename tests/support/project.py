@@ -173,8 +173,12 @@ class Project:
     def shrink(self, sample, chunk):
         """Makes a small table count as tall, until the next sync."""
         bounds = f"memory._SAMPLE, memory._CHUNK = {(0, sample, sample)}, {(0, chunk, chunk)}"
+        self.patch(f"from dbt_understudy.tabular import memory\n{bounds}")
+
+    def patch(self, code):
+        """Runs this before each Python model, until the next sync."""
         for path in self.root.glob("models/understudy/*/*.py"):
-            path.write_text(f"from dbt_understudy.tabular import memory\n{bounds}\n{path.read_text()}")
+            path.write_text(f"{code}\n{path.read_text()}")
 
     def sql(self, query, database="warehouse.duckdb"):
         with connect(str(self.root / database)) as connection:

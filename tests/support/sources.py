@@ -88,4 +88,4 @@ def audit_rows(source, rows, as_drawn, rng=None, **options):
     """With no `as_drawn`, the rows are another tool's."""
     candidate = as_typed(connection(), rows, types_of(source.columns))
     options |= {"rng": rng or np.random.default_rng(0), "is_ours": as_drawn is not None}
-    return run_audit(source=source, candidate=candidate, attacked=rows, as_drawn=as_drawn, **options)
+    return run_audit(source=source, candidate=candidate, attacked=rows, as_drawn=as_drawn, **options).findings

@@ -47,6 +47,8 @@ def test_a_copy_is_faithful_and_blocked():
         "no_near_matches",
         "not_nearer_to_members",
         "attack_accuracy_below",
+        "background_knowledge_below",
+        "de_finetti_below",
         "linkage_below",
         "singling_out_below",
         "membership_below",
@@ -104,7 +106,7 @@ def test_an_attack_that_misses_the_planted_copy_is_inconclusive():
     assert {"planted_neighbour", "planted_model", "planted_linkage", "planted_singling_out"} <= {
         f.measure for f in missed
     }
-    assert all("did not catch a planted copy" in finding.message for finding in missed)
+    assert all("did not catch a planted" in finding.message for finding in missed)
 
 
 def test_a_wrong_null_rate_fails():

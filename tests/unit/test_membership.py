@@ -102,7 +102,7 @@ def shuffled(source, is_out, rng):
 def test_frequencies_alone_give_away_a_wide_table_and_cross_fitting_holds_it_to_the_cap():
     source, rng = make_source(survey(0, 600, columns=70)), np.random.default_rng(0)
     folds = [source.training & (fold == number) for fold in [dealt(source, 4, rng)] for number in range(4)]
-    shadows = [Shadow(is_out, shuffled(source, is_out, rng)) for is_out in folds]
+    shadows = [Shadow(is_out, [shuffled(source, is_out, rng) for _ in range(2)]) for is_out in folds]
     findings = {f.measure: f for f in audit_rows(source, shuffled(source, source.holdout, rng), None, shadows=shadows)}
     assert findings["cross_fitted_auc"].threshold == 0.62 < findings["auc"].threshold
     assert findings["cross_fitted_auc"].estimate.value > 0.65

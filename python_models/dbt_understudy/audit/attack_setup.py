@@ -8,8 +8,10 @@ import numpy as np
 
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.context import AuditContext
+from dbt_understudy.audit.density import Reference
 from dbt_understudy.audit.finding import Finding, judge
-from dbt_understudy.audit.neighbours import FAR, Neighbourhood, Points, search
+from dbt_understudy.audit.membership_attackers import attack_scores
+from dbt_understudy.audit.neighbours import FAR, Neighbourhood, Points, cells, search
 from dbt_understudy.audit.statistics import compare_rates
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.datasets.source import Source
@@ -67,6 +69,12 @@ class AttackSetup:
     def neighbourhood(self) -> Neighbourhood:
         return search(self.targets, self.synthetic, self.halves)
 
+    @cached_property
+    def membership_scores(self) -> Floats:
+        known = np.hstack([self.targets, self.bystanders])
+        reference = Reference(known, 2 * self.size, np.random.default_rng(self.seed))
+        return attack_scores(self.targets, self.synthetic, self.neighbourhood, reference)
+
     def rarest(self, share: float) -> Ints:
         """The targets with the most unusual values: a line of members, and a line of held-out people."""
         rarity = np.sum([surprise(line) for line in self.targets], axis=0).reshape(2, -1)
@@ -123,6 +131,9 @@ def new_attack_setup(
         shuffled = shuffled[np.argsort(~source.focus[shuffled], kind="stable")]
     # People with many rows come up first, so they are shuffled again. The larger side would otherwise be the busiest.
     first = rng.permutation(shuffled[first_rows(source.person[shuffled])])
+    if source.person_hashes is not None:
+        # The hashes are keyed, so this order is random too. It gives every mart of these people the same targets.
+        first = first[np.argsort(source.person_hashes[first])]
     if source.focus is not None:
         first = first[np.argsort(~source.focus[first], kind="stable")]
     sides = [first[part[first]] for part in (source.training, source.holdout)]
@@ -175,11 +186,6 @@ def scale(column: Compared) -> Points:
         # An attacker first rounds a number to the nearest that anyone has.
         numbers = ((ranks + sizes) / 2)[np.searchsorted((axis[known[1:]] + axis[known[:-1]]) / 2, axis)]
     return np.asarray(np.r_[np.round(numbers * FAR), FAR * (2 + labels)], dtype=np.int16)
-
-
-def cells(points: Points) -> Points:
-    """Numbers in 21 bins, and labels from 21 up."""
-    return np.asarray(np.where(points <= FAR, points // (FAR // 20), 19 + points // FAR), dtype=np.int16)
 
 
 def surprise(line: Points) -> Floats:

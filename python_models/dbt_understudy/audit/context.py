@@ -1,11 +1,12 @@
 """What one audit's checks share."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from dbt_understudy.config.privacy import Privacy
 
-# The chance that safe data fails any check at all.
-FALSE_ALARM_RATE = 0.01
+# A bound on the chance that safe data fails any check at all. The margins make the true chance far less.
+FALSE_ALARM_RATE = 0.0125
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,8 @@ class AuditContext:
     privacy: Privacy | None = None
     # The noise that the generator put on its counts, in sampling errors.
     count_noise: float = 0
-    # Whether earlier releases are attacked together with the candidate.
-    is_pooled: bool = False
+    # What is attacked together with the candidate: the model's earlier releases, or other marts.
+    pooled: Literal["releases", "marts"] | None = None
 
     @property
     def is_exact(self) -> bool:
@@ -40,8 +41,10 @@ class AuditContext:
 
     @property
     def leak_fix(self) -> str:
-        if self.is_pooled:
-            return "Together they reveal their members. Release less often with `keep_days`, or select fewer columns."
+        if self.pooled == "marts":
+            return "Together they reveal their members. Select fewer columns here, or unmark one of the models."
+        if self.pooled == "releases":
+            return "Together they reveal their members. Select fewer columns, or wait until they are 90 days old."
         if not self.is_ours:
             return "The rows reveal their members. Train the generator for less long, or on more individuals."
         if self.privacy:

@@ -36,9 +36,14 @@ class Reference:
         self._mean = hot.mean(0)
         hot -= self._mean
         self._axes = _whitening(hot)
-        rows = _unit(hot @ self._axes)
-        is_known = rng.permutation(real.shape[1])[: len(rows)] < REFERENCE_SHARE * real.shape[1]
-        self._targets, known, itself = rows[:targets], rows[is_known], is_known[:targets]
+        self._rows, self._individuals = _unit(hot @ self._axes), real.shape[1]
+        self._targets = self._rows[:targets]
+        self.redraw(rng)
+
+    def redraw(self, rng: np.random.Generator) -> None:
+        """Chooses afresh whom the attacker knows."""
+        is_known = rng.permutation(self._individuals)[: len(self._rows)] < REFERENCE_SHARE * self._individuals
+        known, itself = self._rows[is_known], is_known[: len(self._targets)]
         # A row agrees with itself by 1, and is no part of its own reference.
         self._usual = (_agreement(self._targets, known) * len(known) - itself) / np.maximum(len(known) - itself, 1)
 

@@ -34,6 +34,11 @@ class Neighbourhood:
     linked: Mask
 
 
+def cells(points: Points) -> Points:
+    """Numbers in 21 bins, and labels from 21 up."""
+    return np.asarray(np.where(points <= FAR, points // (FAR // 20), 19 + points // FAR), dtype=np.int16)
+
+
 def search(targets: Points, synthetic: Points, first_half: Mask) -> Neighbourhood:
     per_chunk = max(1, CHUNK_CELLS // synthetic.shape[1])
     chunks = np.array_split(targets, range(per_chunk, targets.shape[1], per_chunk), axis=1)

@@ -12,18 +12,18 @@ import pyarrow as pa
 
 from dbt_understudy.audit.compared import Compared, compare
 from dbt_understudy.audit.finding import Finding
-from dbt_understudy.audit.result import Distribution, Overlay, Pairs, PlotData
+from dbt_understudy.audit.overlay import overlay
+from dbt_understudy.audit.result import Distribution, Pairs, PlotData
 from dbt_understudy.audit.statistics import chi_squared_excess
 from dbt_understudy.config.columns import LEVELS, ColumnPolicy
 from dbt_understudy.datasets.source import Source
-from dbt_understudy.tabular.distributions import mid_ranks
 from dbt_understudy.tabular.rarity import coarsest, first_rows, holders
 from dbt_understudy.tabular.values import Floats, Ints, index_values
 
 COLUMNS_PER_LEVEL, PAIRED_COLUMNS = 15, 20
 BINS, LABELS, QUANTILES = 8, 7, 24
 PAIR_BINS = 6
-MAX_ROWS, DOTS, GRID = 20_000, 600, 14
+MAX_ROWS = 20_000
 SHARE_STEP = 0.005
 
 
@@ -47,7 +47,7 @@ def gather_plot_data(
             _distribution(c, candidate[c.name], rows, coarsest(source.holders_of(c.policy)[:, rows])) for c in columns
         ),
         pairs=_pairs(columns[:: -(-len(columns) // PAIRED_COLUMNS)], sample, drawn) if has_pairs else None,
-        overlay=_overlay(columns, sample, drawn) if has_pairs else None,
+        overlay=overlay(columns, sample, drawn) if has_pairs else None,
     )
 
 
@@ -130,35 +130,6 @@ def _associations(columns: Sequence[Ints]) -> list[list[float]]:
             labels = min(joint.any(1).sum(), joint.any(0).sum())
             matrix[a, b] = matrix[b, a] = (excess / joint.sum() / (labels - 1)) ** 0.5
     return list(matrix.round(2).tolist())
-
-
-def _overlay(columns: Sequence[Compared], sample: Ints, drawn: Ints) -> Overlay:
-    """Both kinds of row on the synthetic rows' first two principal components."""
-    features = []
-    for column in columns:
-        codes, on_axis = np.r_[column.synthetic[drawn], column.real[sample]], len(column.axis)
-        counts = np.bincount(codes[: len(drawn)], minlength=column.null + 1)
-        ranks = mid_ranks(counts[:on_axis])
-        features.append(np.r_[2 * ranks, np.ones(len(counts) - on_axis)][codes])
-        features += [0.7 * (codes == code) for code in on_axis + np.argsort(-counts[on_axis:])[:4] if counts[code]]
-    table = np.column_stack(features)
-    table -= table[: len(drawn)].mean(0)
-    points = table @ np.linalg.eigh(table[: len(drawn)].T @ table[: len(drawn)])[1][:, :-3:-1]
-    low, high = np.quantile(points[: len(drawn)], [0.002, 0.998], axis=0)
-    synthetic, real = np.split(
-        np.clip(0.03 + 0.94 * (points - low) / np.maximum(high - low, 1e-9), 0, 0.999), [len(drawn)]
-    )
-    counts = np.bincount((real * GRID).astype(int) @ [GRID, 1], minlength=GRID * GRID)
-    minimum = max(column.policy.min_individuals for column in columns)
-    return Overlay(
-        grid=GRID,
-        cells=[
-            (*divmod(cell, GRID), round(counts[cell] / counts.max(), 1))
-            for cell in np.flatnonzero(counts >= minimum).tolist()
-        ],
-        synthetic=synthetic[:DOTS].round(3).tolist(),
-        real=real[:DOTS].round(3).tolist(),
-    )
 
 
 def _quantiles(ordered: Ints, count: int) -> Ints:

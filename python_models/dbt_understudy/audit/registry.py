@@ -16,6 +16,8 @@ from dbt_understudy.audit.privacy.exact_matches import no_exact_matches
 from dbt_understudy.audit.privacy.group_disclosure import no_group_disclosure
 from dbt_understudy.audit.privacy.inference import attack_accuracy_below
 from dbt_understudy.audit.privacy.membership import membership_below
+from dbt_understudy.audit.privacy.minimality import minimality_below
+from dbt_understudy.audit.privacy.partial_knowledge import background_knowledge_below, de_finetti_below
 from dbt_understudy.audit.privacy.private_values import no_private_values
 from dbt_understudy.audit.privacy.proximity import linkage_below, no_near_matches, not_nearer_to_members
 from dbt_understudy.audit.privacy.separation import people_separated
@@ -86,9 +88,15 @@ CHECKS = {
         "Membership",
         "Can someone who knows a person's values tell that they were in the data?",
         membership_below,
-        ByChance(table=12, joined=4),
+        ByChance(table=14, joined=4),
         headlines=("cross_fitted_caught", "pooled_caught", "caught"),
-        beside=(("cross_fitted_auc", "auc"), ("caught_rarest",), ("joined_caught",), ("pooled_caught",)),
+        beside=(
+            ("cross_fitted_auc", "auc"),
+            ("caught_rarest",),
+            ("joined_caught",),
+            ("pooled_caught",),
+            ("across_marts_caught",),
+        ),
     ),
     "attack_accuracy_below": Check(
         "Inference",
@@ -97,6 +105,30 @@ CHECKS = {
         ByChance(table=2, column=4),
         headlines=("mean_learned_excess", "mean_excess"),
         required=("table", "synthesised"),
+    ),
+    "background_knowledge_below": Check(
+        "Background knowledge",
+        "Can someone who has a few facts about a person from elsewhere read off the rest?",
+        background_knowledge_below,
+        ByChance(table=1),
+        headlines=("excess",),
+        since=3,
+    ),
+    "de_finetti_below": Check(
+        "De Finetti",
+        "Can a model that is learned from the rows tell who, within a group, has which value?",
+        de_finetti_below,
+        ByChance(table=1),
+        headlines=("excess",),
+        since=3,
+    ),
+    "minimality_below": Check(
+        "Minimality",
+        "Does what protection removed show who was in the data?",
+        minimality_below,
+        ByChance(table=1),
+        headlines=("excess",),
+        since=3,
     ),
     "linkage_below": Check(
         "Linkage",

@@ -37,6 +37,8 @@ class Overlay(Record):
     synthetic: list[Point]
     # Points of real people, for the private report alone.
     real: list[Point]
+    # Synthetic and real rows by t-SNE. The real ones shape the whole map, so all of it is private.
+    embedded: tuple[list[Point], list[Point]] | None = None
 
 
 class PlotData(Record):
@@ -48,7 +50,8 @@ class PlotData(Record):
     overlay: Overlay | None = None
 
     def public(self) -> "PlotData":
-        return self.model_copy(update={"overlay": self.overlay and self.overlay.model_copy(update={"real": []})})
+        overlay = self.overlay and self.overlay.model_copy(update={"real": [], "embedded": None})
+        return self.model_copy(update={"overlay": overlay})
 
 
 class AuditResult(Record):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ from dbt_understudy.audit.context import AuditContext
 from dbt_understudy.audit.finding import Finding, not_applicable
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.parent_groups import parent_groups
+from dbt_understudy.audit.privacy.other_marts import MartScores, mart_scores
 from dbt_understudy.audit.registry import CHECKS, required_findings
 from dbt_understudy.audit.shadows import Shadow
 from dbt_understudy.config.columns import ColumnPolicy
@@ -17,6 +19,12 @@ from dbt_understudy.config.privacy import Privacy
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.progress import Log
 from dbt_understudy.tabular.sql import Relation
+
+
+class Verdict(NamedTuple):
+    findings: list[Finding]
+    # For pooling with other marts. None where nobody was attacked.
+    scores: MartScores | None
 
 
 def run_audit(
@@ -35,7 +43,7 @@ def run_audit(
     min_utility: float | None = None,
     privacy: Privacy | None = None,
     log: Log = lambda _: None,
-) -> list[Finding]:
+) -> Verdict:
     """Another tool's rows promised nothing exact, so every check of them allows for chance. See `AuditInputs`."""
     context = new_context(len(source.columns), is_ours=is_ours)
     context = replace(context, target=target, min_utility=min_utility, privacy=privacy, count_noise=count_noise)
@@ -55,7 +63,7 @@ def run_audit(
     for check in CHECKS.values():
         if check.run and (has_real_rows or not check.needs_real_rows):
             findings += check.run(inputs)
-    return findings
+    return Verdict(findings, mart_scores(inputs))
 
 
 def new_context(columns: int, *, is_ours: bool) -> AuditContext:

@@ -18,7 +18,8 @@ from dbt_understudy.tabular.values import Ints, Mask
 class Shadow(NamedTuple):
     # Which of the source's rows its generator never saw.
     is_out: Mask
-    rows: pa.Table
+    # Each is as large as a release.
+    draws: Sequence[pa.Table]
 
 
 def one_row_each(source: Source, among: Mask, rng: np.random.Generator) -> Ints:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import duckdb
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.constraints import Constraint
@@ -50,6 +51,8 @@ class Source:
     added: Mask | None = None
     # Each row's household, doctor or store. A row with none has a number that only its individual's rows share.
     groups: Mapping[Group, Ints] = field(default_factory=dict)
+    # Each row's individual, as a keyed hash that is the same in every model of the project.
+    person_hashes: NDArray[np.uint64] | None = None
 
     def holders_of(self, column: ColumnPolicy) -> Ints:
         """A line for each way in which the holders of this column's values are counted."""

@@ -17,6 +17,7 @@ from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.nodes.audit_results import Details, make_result
 from dbt_understudy.nodes.inputs import Inputs
 from dbt_understudy.nodes.planning import Plan
+from dbt_understudy.nodes.pooling import across_marts
 from dbt_understudy.nodes.runtime import ALONE, Refs, Session, log, node, project, record
 from dbt_understudy.nodes.staging import staged_candidate
 from dbt_understudy.pipeline.audit import audit_candidate
@@ -66,6 +67,9 @@ def audit(
         earlier = [history.recall(project(), inputs.model, release, types) for release in recent]
         audited = audit_candidate(inputs.table, candidate, fitted, inputs.rng("audit"), earlier=earlier, log=inputs.log)
         findings, plot_data = [*audited.findings, _provenance(is_from_generator)], PlotData()
+        if audited.scores:
+            has_passed = all(finding.status == "pass" for finding in findings)
+            findings += across_marts(inputs.table, inputs.plan, audited.scores, has_passed=has_passed)
         if fitted.spec.attempts:
             findings.append(_attempts(fitted))
         if prepared is not None:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.audit.finding import Finding
+from dbt_understudy.audit.privacy.other_marts import MartScores
 from dbt_understudy.audit.run import run_audit
 from dbt_understudy.config.conditions import Stratum, resembling
 from dbt_understudy.datasets.source import Source
@@ -24,6 +25,7 @@ from dbt_understudy.tabular.sql import Relation, no_rows
 @dataclass(frozen=True)
 class Audited:
     findings: list[Finding]
+    scores: MartScores | None
     # What the checks compared: the real rows, and about a chunk of the candidate.
     source: Source
     candidate: pa.Table
@@ -59,7 +61,7 @@ def audit_candidate(
             log(f"cross-fitting with {count} shadow generators")
             profiled = replace(source, counts=read_profile(profile(plan, table.rows)))
             shadows = cross_fitting_shadows(profiled, plan.settings, coarsening, rng)
-    findings = run_audit(
+    findings, scores = run_audit(
         source=source,
         candidate=candidate,
         attacked=text,
@@ -75,7 +77,7 @@ def audit_candidate(
         privacy=generator.spec.privacy if generator else None,
         log=log,
     )
-    return Audited(findings, source, text)
+    return Audited(findings, scores, source, text)
 
 
 def _in_focus(source: Source, strata: Sequence[Stratum], rng: np.random.Generator) -> Source:

@@ -17,21 +17,20 @@ from dbt_understudy.tabular.values import Ints, Mask
 
 FOLDS = 4
 # Past any of these, a fit no longer takes seconds or the held-out people suffice.
-MAX_INDIVIDUALS, MAX_ROWS = 3_000, 30_000
-# How many of the folds get a shadow, by the most columns.
-SHADOWS = {100: FOLDS, 600: 2}
+MAX_INDIVIDUALS, MAX_ROWS, MAX_COLUMNS = 6_500, 30_000, 600
+# Past either of these, only half of the folds get a shadow.
+FEW_INDIVIDUALS, FEW_COLUMNS = 3_000, 100
+# The fewer the individuals, the more often each shadow draws, to make up about this many trials.
+TRIALS, MAX_DRAWS = 6_000, 4
 
 
 def shadow_count(source: Source) -> int:
     """For cross-fitting. A release under a condition gets none."""
-    if (
-        source.sample
-        or source.focus is not None
-        or len(source.rows) > MAX_ROWS
-        or len(np.unique(source.person)) > MAX_INDIVIDUALS
-    ):
+    individuals, columns = len(np.unique(source.person)), len(source.columns)
+    is_large = individuals > MAX_INDIVIDUALS or len(source.rows) > MAX_ROWS or columns > MAX_COLUMNS
+    if is_large or source.sample or source.focus is not None:
         return 0
-    return next((count for columns, count in SHADOWS.items() if len(source.columns) <= columns), 0)
+    return FOLDS if individuals <= FEW_INDIVIDUALS and columns <= FEW_COLUMNS else FOLDS // 2
 
 
 def cross_fitting_shadows(
@@ -40,7 +39,9 @@ def cross_fitting_shadows(
     """Each learns from the held-out people, and leaves out a quarter of the members in their place."""
     seen, fold = source.training | source.holdout, dealt(source, FOLDS, rng)
     left_out = (source.training & (fold == number) for number in range(shadow_count(source)))
-    return [shadow for is_out in left_out if (shadow := fit_shadow(source, seen, is_out, settings, coarsening, rng))]
+    draws = min(max(TRIALS // len(np.unique(source.person)), 1), MAX_DRAWS)
+    shadows = (fit_shadow(source, seen, is_out, settings, coarsening, rng, draws) for is_out in left_out)
+    return [shadow for shadow in shadows if shadow]
 
 
 def dealt(source: Source, folds: int, rng: np.random.Generator) -> Ints:
@@ -51,11 +52,17 @@ def dealt(source: Source, folds: int, rng: np.random.Generator) -> Ints:
 
 
 def fit_shadow(
-    source: Source, among: Mask, is_out: Mask, settings: ModelSettings, coarsening: int, rng: np.random.Generator
+    source: Source,
+    among: Mask,
+    is_out: Mask,
+    settings: ModelSettings,
+    coarsening: int,
+    rng: np.random.Generator,
+    draws: int = 1,
 ) -> Shadow | None:
-    """It draws as many rows as it is fitted `among`. There is none if those left cannot meet the constraints."""
+    """A draw has as many rows as it is fitted `among`. There is none if those left cannot meet the constraints."""
     engine, context = ENGINES[settings.engine], FitContext(rng, _unheard, _unheard, coarsening, is_shadow=True)
-    training = among & ~is_out
+    training, size = among & ~is_out, int(among.sum())
     parents = [
         _with_their_rows(parent, training, is_out) if parent is source.owner else parent for parent in source.parents
     ]
@@ -64,9 +71,10 @@ def fit_shadow(
             engine, *engine.fit(replace(source, training=training, holdout=is_out, parents=parents), settings, context)
         )
         if not parents:
-            return Shadow(is_out, pa.Table.from_batches(generator.sample(int(among.sum()), rng)))
+            rows = pa.Table.from_batches(generator.sample(draws * size, rng))
+            return Shadow(is_out, [rows.slice(number * size, size) for number in range(draws)])
         counted = {p.reference: generator.with_counts(p.reference, _drawn_for(p), rng) for p in parents}
-        return Shadow(is_out, generator.draw(int(among.sum()), rng, parents=counted))
+        return Shadow(is_out, [generator.draw(size, rng, parents=counted) for _ in range(draws)])
     return None
 
 

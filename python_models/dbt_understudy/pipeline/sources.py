@@ -63,6 +63,7 @@ def _source(plan: TablePlan, found: Subset, parents: Sequence[Parent]) -> Source
         rows=found.text.select(list(plan.types)),
         columns=plan.columns,
         person=codes_of(found.text[PERSON]),
+        person_hashes=found.people,
         training=training,
         holdout=holdout,
         individual=plan.individual,

@@ -40,7 +40,7 @@ def choose_coarsening(source: Source, settings: ModelSettings, rng: np.random.Ge
     if shadow is None:
         return 0
     # A release has a quarter more rows than its generator learned from.
-    real, [synthetic] = as_points(source, columns, people, [shadow.rows[: len(shadow.rows) * 5 // 8]])
+    real, [synthetic] = as_points(source, columns, people, [rows[: len(rows) * 5 // 8] for rows in shadow.draws])
     scores, is_out = Reference(real, members, rng).density_ratios(synthetic), shadow.is_out[people]
     found = max(auc([score[~is_out], score[is_out]], 0.5).value for score in scores)
     # The shadow had half the members, each of whom stood out by the root of two more.

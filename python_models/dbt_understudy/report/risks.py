@@ -74,7 +74,13 @@ def _scale(finding: Row | None, findings: list[Row], rows: int) -> Scale | None:
             default=None,
         )
         return None if cells is None else Scale(max(cells, 0) / rows, 0, 0, 0)
-    measure = finding["measure"].removeprefix("pooled_").removeprefix("joined_").removeprefix("cross_fitted_")
+    measure = (
+        finding["measure"]
+        .removeprefix("pooled_")
+        .removeprefix("joined_")
+        .removeprefix("cross_fitted_")
+        .removeprefix("across_marts_")
+    )
     safe = (
         0.5
         if measure.startswith(("auc", "share_nearer"))

@@ -16,6 +16,7 @@ from dbt_understudy.audit.finding import Finding, judge
 from dbt_understudy.audit.full_scan import chance_of_a_match
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.privacy.copies import copied_rows
+from dbt_understudy.audit.privacy.self_check import CROWDED, SINGLES_NOBODY_OUT, self_check
 from dbt_understudy.audit.statistics import compare_rates, counted
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.datasets.source import Source
@@ -26,6 +27,8 @@ from dbt_understudy.tabular.values import Ints, Mask
 CHECK = "no_exact_matches"
 MAX_CHANCE_FOR_REDRAW = 0.01
 MAX_HOLDOUT_EXCESS = 0.1
+# With fewer rare people on a side, even a copy of them all is within chance.
+FEWEST_RARE = 40
 
 
 class RealRows:
@@ -60,6 +63,7 @@ def no_exact_matches(inputs: AuditInputs) -> list[Finding]:
     real = RealRows(inputs.source, [column.policy for column in inputs.shown])
     candidate, as_drawn, context = inputs.attacked, inputs.as_drawn, inputs.context
     findings = [] if as_drawn is None else [_member_excess(real, as_drawn, "excess_as_drawn", context)]
+    findings += [_self_check(real, context)] if inputs.shown else []
     if not (context.is_exact and real.demands_zero):
         return [
             *findings,
@@ -82,6 +86,14 @@ def no_exact_matches(inputs: AuditInputs) -> list[Finding]:
             baseline=real.chance,
         ),
     ]
+
+
+def _self_check(real: RealRows, context: AuditContext) -> Finding:
+    source = real.source
+    on_copy = _member_excess(real, source.rows.filter(source.training), "", context)
+    rare = min(len(np.unique(source.person[part & real.is_rare])) for part in (source.training, source.holdout))
+    excuse = SINGLES_NOBODY_OUT if rare < FEWEST_RARE or (on_copy.baseline or 0) >= CROWDED else ""
+    return self_check(CHECK, "exact_match", "copy of the members", is_caught=on_copy.status == "fail", excuse=excuse)
 
 
 def _member_excess(real: RealRows, rows: pa.Table, measure: str, context: AuditContext) -> Finding:

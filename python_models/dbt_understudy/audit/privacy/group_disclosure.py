@@ -10,19 +10,44 @@ from dataclasses import replace
 import numpy as np
 
 from dbt_understudy.audit.attack_setup import AttackSetup
-from dbt_understudy.audit.closeness import CHECK, class_names, with_role
+from dbt_understudy.audit.closeness import CHECK, class_names, closeness, with_role
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.finding import Finding, not_applicable, nothing_to_attack
 from dbt_understudy.audit.inputs import AuditInputs
+from dbt_understudy.audit.privacy.self_check import self_check
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.tabular.rarity import holders
-from dbt_understudy.tabular.t_closeness import joint_classing, sensitive_values
+from dbt_understudy.tabular.t_closeness import JOINED, MAX_QUASI_IDENTIFIERS, joint_classing, sensitive_values
+
+PLANTED_MAX_T, PLANTED_LABELS, PLANTED_CLASS_ROWS = 0.1, 50, 60
 
 
 def no_group_disclosure(inputs: AuditInputs) -> list[Finding]:
     if not inputs.shown:
         return [*inputs.closeness[0], nothing_to_attack(CHECK)]
-    return [*inputs.closeness[0], *_group_attacks(inputs.shown, inputs.source, inputs.attack_setup)]
+    return [
+        *inputs.closeness[0],
+        *_group_attacks(inputs.shown, inputs.source, inputs.attack_setup),
+        *_self_check(inputs),
+    ]
+
+
+def _self_check(inputs: AuditInputs) -> list[Finding]:
+    """Plants, among the members, a sensitive column that their class gives away."""
+    source = inputs.source
+    quasi = [replace(c, synthetic=c.real[source.training]) for c in with_role(inputs.shown, "quasi_identifier")]
+    choices = (column.coded(column.real).coarse(*JOINED) for column in quasi[:MAX_QUASI_IDENTIFIERS])
+    classes = next((c for c in choices if (np.bincount(c[source.training]) >= PLANTED_CLASS_ROWS).sum() > 1), None)
+    plant = "column that each person's class gives away"
+    if classes is None:
+        return [self_check(CHECK, "group", plant, is_caught=False, excuse="no quasi-identifier has two large classes")]
+    policy = quasi[0].policy.model_copy(update={"role": "sensitive", "max_t": PLANTED_MAX_T})
+    secret, null = classes % PLANTED_LABELS, PLANTED_LABELS
+    planted = replace(
+        quasi[0], policy=policy, real=secret, synthetic=secret[source.training], axis=np.zeros(0), null=null
+    )
+    [found], _ = closeness([*quasi, planted], source, inputs.context)
+    return [self_check(CHECK, "group", plant, is_caught=found.status == "fail")]
 
 
 def _group_attacks(columns: Sequence[Compared], source: Source, setup: AttackSetup) -> list[Finding]:

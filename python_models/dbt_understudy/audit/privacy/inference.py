@@ -59,21 +59,21 @@ def _findings(setup: AttackSetup, right: Mask, prefix: str, attacker: str) -> li
         )
         if column.max_attack_accuracy is not None:
             findings.append(_ceiling_finding(setup, j, hits[: setup.size], f"{prefix}accuracy"))
-    return [*findings, _pooled_finding(setup, right, f"mean_{prefix}excess", attacker)]
+    return [*findings, mean_excess(setup, right, CHECK, f"mean_{prefix}excess", f"over all columns, {attacker}")]
 
 
-def _pooled_finding(setup: AttackSetup, right: Mask, measure: str, attacker: str) -> Finding:
+def mean_excess(setup: AttackSetup, right: Mask, check: str, measure: str, attacker: str) -> Finding:
     """A small excess in every column can hide in each one's noise. Each person's share of right guesses shows it."""
     members, holdout = np.split(right.mean(axis=0), 2)
     gap = float(members.mean() - holdout.mean())
     half = z_score(setup.context.table_alpha) * float(np.sqrt((members.var() + holdout.var()) / len(members)))
     return judge(
-        CHECK,
+        check,
         None,
         measure,
         Estimate(gap, gap - half, gap + half),
         round(float(np.mean([column.max_attack_excess for column in setup.columns])), 4),
-        figure=f"over all columns, {attacker} gives away {members.mean():.1%} of members' values and "
+        figure=f"{attacker} gives away {members.mean():.1%} of members' values and "
         f"{holdout.mean():.1%} of held-out people's, an excess of {gap:.3f}",
         fix=setup.context.leak_fix,
         baseline=float(holdout.mean()),

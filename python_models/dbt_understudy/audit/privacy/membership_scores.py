@@ -13,11 +13,10 @@ import scipy
 from dbt_understudy.audit.context import AuditContext
 from dbt_understudy.audit.finding import Finding, judge
 from dbt_understudy.audit.membership_limits import FALSE_ALARMS, MembershipLimits
-from dbt_understudy.audit.statistics import auc, auc_noise, rate
-from dbt_understudy.tabular.values import Floats, Ints, Mask
+from dbt_understudy.audit.statistics import Estimate, auc, auc_noise, rate
+from dbt_understudy.tabular.values import Floats
 
 CHECK = "membership_below"
-FOLDS = 5
 # The attackers' scores are alike, so that the best of them is as lucky as the best of this many independent ones.
 TRIES = 5
 
@@ -33,22 +32,23 @@ class Trial:
     sampled: str
     # Whether the noise is small enough for the caps to bind the whole limit. If not, it is allowed on top of them.
     is_capped: bool = False
+    # How often each trial is among the scores. Repeats are not independent, so the noise is that of one.
+    repeats: int = 1
 
     def findings(self, measure: str = "{}", among: str = "") -> list[Finding]:
         """Each figure is that of the best attacker. `measure` has a place for the figure's name."""
         alpha, limits = self.context.table_alpha / TRIES, self.limits
-        members, others = self.inside.shape[1], self.outside.shape[1]
+        members, others = (side.shape[1] // self.repeats for side in (self.inside, self.outside))
 
-        false_alarms = int(FALSE_ALARMS * others)
-        bars = np.sort(self.outside, axis=1)[:, -1 - false_alarms, None]
-        caught = rate(int((self.inside > bars).sum(1).max()), members, alpha)
+        bars = np.sort(self.outside, axis=1)[:, -1 - int(FALSE_ALARMS * self.outside.shape[1]), None]
+        caught = rate(round(int((self.inside > bars).sum(1).max()) / self.repeats), members, alpha)
         # With no leak, the members above a bar that is set by other people are beta-binomial.
+        false_alarms = int(FALSE_ALARMS * others)
         by_chance = scipy.stats.betabinom.ppf(1 - alpha, members, false_alarms + 1, others - false_alarms) / members
         caught_noise = max(float(by_chance) - FALSE_ALARMS, 0)
-        ranked = max(
-            (auc(sides, alpha) for sides in zip(self.inside, self.outside, strict=True)), key=lambda e: e.value
-        )
+        best = max(auc(sides, alpha).value for sides in zip(self.inside, self.outside, strict=True))
         noise = auc_noise(members, others, alpha)
+        ranked = Estimate(best, max(best - noise, 0), min(best + noise, 1))
         return [
             judge(
                 CHECK,
@@ -80,18 +80,3 @@ class Trial:
 
     def _cap(self, cap: float, noise: float) -> float:
         return cap if self.is_capped else math.floor((cap + noise) * 10**4) / 10**4
-
-
-def with_classifier(scores: Floats, is_member: Mask, person: Ints) -> Floats:
-    """Adds the scores of an attacker who weighs all the others', and who learned the weights from other people."""
-    from sklearn.linear_model import RidgeClassifier
-
-    features = scipy.special.ndtri(scipy.stats.rankdata(scores, axis=1) / (scores.shape[1] + 1)).T
-    features -= features.mean(0)
-    weighed = np.zeros(len(person))
-    for is_tested in (person % FOLDS == fold for fold in range(FOLDS)):
-        if is_tested.any() and len(set(is_member[~is_tested])) == 2:
-            model = RidgeClassifier(alpha=0.1 * len(person), fit_intercept=False, class_weight="balanced")
-            weights = model.fit(features[~is_tested], is_member[~is_tested]).coef_.ravel()
-            weighed[is_tested] = features[is_tested] @ weights / max(np.linalg.norm(weights), 1e-12)
-    return np.vstack([scores, weighed.round(4)])

@@ -10,6 +10,7 @@ from dbt_understudy.audit.statistics import counted
 
 # Where this share of held-out people nearly equal a row of the plant, even a copy says little about its members.
 CROWDED = 0.5
+SINGLES_NOBODY_OUT = "with so few distinct rows a copy singles nobody out"
 
 
 @dataclass(frozen=True)
@@ -37,23 +38,25 @@ class Attack:
         caught = any(finding.status == "fail" and finding.measure not in self.absolute for finding in on_copy.values())
         mismatches = planted.neighbourhood.mismatches[planted.size :]
         excused = (mismatches <= self.unknown_values).mean() >= CROWDED or len(setup.columns) == 1
-        outcome = "caught" if caught else "did not catch"
-        figure = f"the {self.name.replace('_', ' ')} attack {outcome} a planted copy of {planted.size:,} members"
-        if excused and not caught:
-            figure += ", since with so few distinct rows a copy singles nobody out"
         findings = []
         for finding in self.run(setup):
             twin = on_copy.get((finding.column, finding.measure))
             findings.append(replace(finding, on_copy=twin.estimate.value if twin else None))
-        control = judge(
-            self.check,
-            None,
-            f"planted_{self.name}",
-            counted(int(not caught)),
-            None if excused else 0,
-            figure=figure,
-            fix="The audit is inconclusive. Add more individuals' rows, or lower `max_attack_excess`.",
-            otherwise="inconclusive",
-            says_limit=False,
-        )
-        return [*findings, control]
+        plant, excuse = f"copy of {planted.size:,} members", SINGLES_NOBODY_OUT if excused else ""
+        return [*findings, self_check(self.check, self.name, plant, is_caught=caught, excuse=excuse)]
+
+
+def self_check(check: str, attack: str, plant: str, *, is_caught: bool, excuse: str = "") -> Finding:
+    """With an `excuse`, the plant harms nobody in this table, and may be missed."""
+    figure = f"the {attack.replace('_', ' ')} attack {'caught' if is_caught else 'did not catch'} a planted {plant}"
+    return judge(
+        check,
+        None,
+        f"planted_{attack.lower()}",
+        counted(int(not is_caught)),
+        None if excuse else 0,
+        figure=f"{figure}, since {excuse}" if excuse and not is_caught else figure,
+        fix="The audit is inconclusive. Add more individuals' rows, or lower `max_attack_excess`.",
+        otherwise="inconclusive",
+        says_limit=False,
+    )

@@ -23,6 +23,7 @@ MAX_GIVEN = 64
 SAMPLE_ROWS, ROWS_PER_PERSON, BATCH_COLUMNS = 4_000, 4, 200
 # A column is worth listening to while it adds this many nats. Each further one on the same target counts for less.
 MIN_GAIN, OVERLAP = 0.01, 0.85
+SURE_NATS, INDIVIDUALS_PER_GIVEN = 20, 60
 PARENT, PREVIOUS, STEP = "parent:", "previous:", "step:"
 
 
@@ -76,10 +77,8 @@ def build_spec(
     chosen = []
     if features:
         told = information(features, encoded, person, rng)
-        # With many individuals the network can tell what a weak feature adds to a strong one. With few it
-        # would overfit.
-        fills = len(np.unique(person)) >= SAMPLE_ROWS
-        chosen = [most_telling(told[:, section], MAX_GIVEN, fills=fills) for section in sections(len(encoded))]
+        individuals = len(np.unique(person))
+        chosen = [most_telling(told[:, section], MAX_GIVEN, individuals) for section in sections(len(encoded))]
     given = sorted(set().union(*chosen))
     every = [*columns, *(features[n].column for n in given)]
     rows = [*encoded, *(features[n].whole() for n in given)]
@@ -112,10 +111,11 @@ def information(
     return np.concatenate(parts)
 
 
-def most_telling(told: Floats, most: int, *, fills: bool = False) -> list[int]:
+def most_telling(told: Floats, most: int, individuals: int = 0) -> list[int]:
     """Greedily, so that many features about one target do not crowd out the only one about another.
 
-    With `fills`, the places that are left go to any feature that tells something by itself.
+    Further places go to features that surely tell something by themselves. The network can learn what such a one adds
+    to a stronger one, as far as there are `individuals` to keep it from overfitting.
     """
     chosen, known = list[int](), np.zeros(told.shape[1])
     for _ in range(most):
@@ -125,9 +125,9 @@ def most_telling(told: Floats, most: int, *, fills: bool = False) -> list[int]:
             break
         chosen.append(int(gains.argmax()))
         known = np.maximum(known, told[chosen[-1]])
-    best = told.max(1)
-    spare = [n for n in np.argsort(-best, kind="stable").tolist() if fills and best[n] >= MIN_GAIN and n not in chosen]
-    return (chosen + spare)[:most]
+    best, bar = told.max(1), max(MIN_GAIN, SURE_NATS / max(individuals, 1))
+    spare = [n for n in np.argsort(-best, kind="stable").tolist() if best[n] >= bar and n not in chosen]
+    return (chosen + spare)[: max(len(chosen), min(most, individuals // INDIVIDUALS_PER_GIVEN))]
 
 
 class Context:
