@@ -1,6 +1,6 @@
 """How often a default `dbt build` of a small, harmless table is blocked.
 
-Each run takes 600 to 5,000 rows and some of the columns of a public table.
+Each run takes 600 to 5,000 rows and some of the columns of a public table or, one time in four, of a made-up one.
 
 python benchmarks/small_builds.py [FIRST LAST]
 """
@@ -36,6 +36,16 @@ def build(rows: pd.DataFrame) -> tuple[list[dict], float, str]:
         return findings, time.perf_counter() - start, done.stdout
 
 
+def made_up(rng: np.random.Generator, *, is_related: bool) -> pd.DataFrame:
+    """Mostly evenly filled labels, which give more away than the skewed columns of real tables do."""
+    traits, columns = rng.normal(size=(6_000, 3)), {}
+    for number in range(30):
+        x = 0.6 * is_related * traits @ rng.normal(size=3) + rng.normal(size=len(traits))
+        labels = np.char.add("v", pd.qcut(x, int(rng.integers(2, 12)), labels=False).astype(str))
+        columns[f"c{number}"] = labels if number % 4 else np.round(1_000 * np.exp(x / 2), 2)
+    return pd.DataFrame(columns)
+
+
 def is_released(number: int, tables: dict[str, pd.DataFrame]) -> bool:
     rng, name = np.random.default_rng(number), list(tables)[number % len(tables)]
     table, size = tables[name], int(600 * (5_000 / 600) ** rng.random())
@@ -53,6 +63,8 @@ def main(first: int = 0, last: int = RUNS) -> None:
     tables = {name: pd.concat(judge().load(name)[:2]) for name in TABLES}
     households = pd.read_csv(SHARED / "data/farm_households_all.csv", low_memory=False)
     tables["farm, all"] = households.drop_duplicates("id_unique").drop(columns="id_unique")
+    for name, is_related in {"made up": True, "made up, unrelated": False}.items():
+        tables[name] = made_up(np.random.default_rng(0), is_related=is_related)
     with ThreadPoolExecutor(WORKERS) as pool:
         released = list(pool.map(lambda number: is_released(number, tables), range(first, last)))
     print(f"{released.count(False)} of {len(released)} were blocked.")

@@ -39,8 +39,7 @@ def cross_fitting_shadows(
     """Each learns from the held-out people, and leaves out a quarter of the members in their place."""
     seen, fold = source.training | source.holdout, dealt(source, FOLDS, rng)
     left_out = (source.training & (fold == number) for number in range(shadow_count(source)))
-    draws = min(max(TRIALS // len(np.unique(source.person)), 1), MAX_DRAWS)
-    shadows = (fit_shadow(source, seen, is_out, settings, coarsening, rng, draws) for is_out in left_out)
+    shadows = (fit_shadow(source, seen, is_out, settings, coarsening, rng) for is_out in left_out)
     return [shadow for shadow in shadows if shadow]
 
 
@@ -58,11 +57,11 @@ def fit_shadow(
     settings: ModelSettings,
     coarsening: int,
     rng: np.random.Generator,
-    draws: int = 1,
 ) -> Shadow | None:
     """A draw has as many rows as it is fitted `among`. There is none if those left cannot meet the constraints."""
     engine, context = ENGINES[settings.engine], FitContext(rng, _unheard, _unheard, coarsening, is_shadow=True)
     training, size = among & ~is_out, int(among.sum())
+    draws = min(max(TRIALS // len(np.unique(source.person[among])), 1), MAX_DRAWS)
     parents = [
         _with_their_rows(parent, training, is_out) if parent is source.owner else parent for parent in source.parents
     ]

@@ -1,7 +1,6 @@
 """Chooses how much detail the generator gives up, from a shadow fit on the training rows. The audit never has a say."""
 
 import numpy as np
-import scipy
 
 from dbt_understudy.audit.compared import compare
 from dbt_understudy.audit.density import Reference, count_cells
@@ -14,11 +13,13 @@ from dbt_understudy.pipeline.shadows import dealt, fit_shadow
 from dbt_understudy.progress import Log
 from dbt_understudy.synthesis.coarsening import STEPS
 
-MAX_MEMBERS, MAX_ROWS = 6_000, 50_000
-# The aim lies this far under the cap, since the audit's figure is noisy too.
-ROOM = 0.065
+MAX_MEMBERS, MAX_ROWS = 16_000, 50_000
+# The aim lies this far under the cap, and this far into the allowance for noise, since both figures are noisy.
+UNDER_CAP, INTO_NOISE = 0.04, 0.01
 # No shadow is fitted where this, times the root of the cells over the members, is within the aim.
-LEAD = 0.1
+LEAD = 0.45
+# One member in this many is left out. The shadow then leaks about as much as the audit's stronger attackers will find.
+FOLDS = 3
 
 
 def choose_coarsening(source: Source, settings: ModelSettings, rng: np.random.Generator, notify: Log) -> int:
@@ -32,19 +33,19 @@ def choose_coarsening(source: Source, settings: ModelSettings, rng: np.random.Ge
         return 0
     people = one_row_each(source, source.training, rng)
     limits = MembershipLimits(min(column.max_attack_excess for column in columns), members)
-    aim = min(limits.auc_margin + limits.auc_allowance, limits.auc_cap - ROOM) - 0.5
+    aim = min(limits.auc_margin + limits.auc_allowance + INTO_NOISE, limits.auc_cap - UNDER_CAP) - 0.5
     if LEAD * (count_cells(as_points(source, columns, people, [])[0]) / members) ** 0.5 <= aim:
         return 0
 
-    shadow = fit_shadow(source, source.training, dealt(source, 2, rng) == 0, settings, 0, rng)
+    shadow = fit_shadow(source, source.training, dealt(source, FOLDS, rng) == 0, settings, 0, rng)
     if shadow is None:
         return 0
-    # A release has a quarter more rows than its generator learned from.
-    real, [synthetic] = as_points(source, columns, people, [rows[: len(rows) * 5 // 8] for rows in shadow.draws])
-    scores, is_out = Reference(real, members, rng).density_ratios(synthetic), shadow.is_out[people]
-    found = max(auc([score[~is_out], score[is_out]], 0.5).value for score in scores)
-    # The shadow had half the members, each of whom stood out by the root of two more.
-    lead = float(scipy.special.ndtr(scipy.special.ndtri(min(found, 0.999)) / 2**0.5)) - 0.5
+    real, draws = as_points(source, columns, people, shadow.draws)
+    reference, is_out, found = Reference(real, members, rng), shadow.is_out[people], []
+    for rows in draws:
+        reference.redraw(rng)
+        found.append([auc([score[~is_out], score[is_out]], 0.5).value for score in reference.density_ratios(rows)])
+    lead = float(np.mean(found, axis=0).max()) - 0.5
     step = next((number for number, step in enumerate(STEPS) if lead * step.lead_left <= aim), len(STEPS) - 1)
     if step:
         notify(

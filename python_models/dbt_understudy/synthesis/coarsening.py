@@ -28,8 +28,9 @@ class Coarsening(NamedTuple):
 
 STEPS = (
     Coarsening(0, MAX_RANGE_MODES, 0, 1),
-    Coarsening(1.5, 8, 1, 0.75),
-    Coarsening(2.5, 6, 2, 0.55),
+    Coarsening(1, 12, 1, 0.75),
+    Coarsening(1.5, 8, 2, 0.62),
+    Coarsening(2.5, 6, 2, 0.5),
     Coarsening(3.5, 4, 2, 0.4),
 )
 

@@ -26,6 +26,8 @@ GAP, GAP_COLUMNS = 1.1, 25
 # Where the rows fill most of the combinations that their columns allow, even a small gap shows as exact matches. So
 # the aim falls, down to a share of itself, once a row's entropy is within this many nats of the log of their number.
 ROOMY_NATS, MIN_AIM_SHARE = 8, 0.15
+# Remembering rows is worth it only where much is learned that holds of others. The aim is at most this share of that.
+GAP_PER_GAIN, MIN_EARNED = 0.25, 0.04
 # A final gap of this many times that is taken for memorising.
 MEMORISING = 1.5
 
@@ -39,12 +41,15 @@ class Gap:
         self._untrained = self._losses()
         self.entropy = float(self._untrained[0].mean())
 
-    def measure(self) -> float:
-        """The gap less its standard error: steering by noise would cripple small tables."""
+    def measure(self) -> tuple[float, float]:
+        """The gap, and what unseen rows have gained. Each is taken a standard error on the hopeful side.
+
+        Steering by noise would cripple small tables.
+        """
         losses = self._losses()
         seen, validation = (now - before for now, before in zip(losses, self._untrained, strict=True))
         error = (seen.var(correction=0) / len(seen) + validation.var(correction=0) / len(validation)).sqrt()
-        return float(validation.mean() - seen.mean() - error)
+        return float(validation.mean() - seen.mean() - error), float(error - validation.mean())
 
     @torch.no_grad()
     def _losses(self) -> list[Tensor]:
@@ -86,8 +91,9 @@ def train_by_likelihood(
         batch_loss = network.losses(train[:, rows], drop, rng).mean()
         optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
         if step * GAP_CHECKS % steps < GAP_CHECKS:
-            gap = gauge.measure()
-            decay = min(max(decay * min(max(gap / aim, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
+            gap, gain = gauge.measure()
+            earned = min(aim, max(GAP_PER_GAIN * gain, MIN_EARNED))
+            decay = min(max(decay * min(max(gap / earned, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
         progress.reach(step)
     return Attempt(
         regularisation=regularisation, steps=steps, batch=batch, gap=round(gap, 2), limit=round(MEMORISING * usual, 2)
