@@ -43,6 +43,7 @@ benchmark: setup
 	.venv/bin/python benchmarks/shapes.py
 	.venv/bin/python benchmarks/audit.py
 	.venv/bin/python benchmarks/small_builds.py
+	.venv/bin/python benchmarks/levels.py
 	.venv/bin/python benchmarks/releases.py
 	.venv/bin/python benchmarks/related.py
 	.venv/bin/python benchmarks/private.py
