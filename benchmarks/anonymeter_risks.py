@@ -14,7 +14,9 @@ def read(name: str) -> pd.DataFrame:
 
 
 def main() -> None:
-    tables = {"ori": read("train"), "syn": read("synthetic"), "control": read("holdout")}
+    # A predicate singles out less often among more rows, so the members attacked are as many as the control.
+    control = read("holdout")[:3_000]
+    tables = {"ori": read("train").sample(len(control), random_state=0), "syn": read("synthetic"), "control": control}
     names = list(tables["ori"])
     secret = max(names, key=lambda name: tables["ori"][name].nunique())
     known, is_amount = [name for name in names if name != secret], tables["ori"][secret].dtype.kind == "f"

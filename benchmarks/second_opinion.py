@@ -25,7 +25,7 @@ def compare(table: str, folder: Path) -> list[list[str]]:
     timed(PROGRAMS / "dbt", "build", cwd=folder / "project")
     release, lines = pd.read_parquet(folder / "project/release/synthetic_train/data.parquet"), []
     for share in COPIED:
-        copies = train.sample(frac=share, random_state=0)
+        copies = train.sample(frac=share, random_state=1)
         rows = pd.concat([copies, release[len(copies) :]])
         rows.to_parquet(folder / "synthetic.parquet", index=False)
         done = subprocess.run(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from dbt_understudy.audit.readings import Reading, reading_of
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.tabular.distributions import quantile_bins
@@ -25,6 +26,8 @@ class Compared:
     is_rare: Mask
     # False where protection leaves nothing to publish but NULL, and nothing else is published.
     is_shown: bool
+    # Of text that spells out dates or amounts.
+    reading: Reading | None = None
 
     @property
     def name(self) -> str:
@@ -49,7 +52,8 @@ class Compared:
 
 def compare(source: Source, synthetic: pa.Table, policy: ColumnPolicy) -> Compared:
     both = pa.chunked_array(source.rows[policy.column].chunks + synthetic[policy.column].chunks, pa.string())
-    values = index_values(both, policy.scale_type)
+    reading = reading_of(source.rows[policy.column], policy)
+    values = index_values(both, policy.scale_type, reading("x") if reading else "")
     real, synthetic_codes = np.split(values.codes, [len(source.rows)])
     training, person = real[source.training], source.holders_of(policy)[:, source.training]
     minimum = policy.min_individuals
@@ -58,5 +62,13 @@ def compare(source: Source, synthetic: pa.Table, policy: ColumnPolicy) -> Compar
     )
     counts, held = np.bincount(training, minlength=values.null + 1), holders(training, person, values.null + 1)
     return Compared(
-        policy, real, synthetic_codes, values.axis, values.null, counts, held < SURELY_SHOWN * minimum, is_shown
+        policy,
+        real,
+        synthetic_codes,
+        values.axis,
+        values.null,
+        counts,
+        held < SURELY_SHOWN * minimum,
+        is_shown,
+        reading,
     )

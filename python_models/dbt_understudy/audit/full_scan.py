@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from dbt_understudy.audit.readings import Reading
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.config.people import Group
 from dbt_understudy.datasets.joins import is_filled_sql
@@ -67,6 +68,15 @@ class FullScan:
                 for name, cells in (self._rare_labels(held, holder) + self._rare_extremes(held, holder)).items():
                     found[name] = max(found[name], cells)
             progress.reach(start + len(batch))
+        return found
+
+    def rare_cells_as_read(self, column: ColumnPolicy, read: Reading, groups: Sequence[Group]) -> int:
+        """The same for text: its rare extremes as a number, and its rare labels where it spells none."""
+        name, found = quote(column.column), 0
+        for data_type, cell in {"DOUBLE": read(name), "VARCHAR": f"if({read(name)} is null, {name}, null)"}.items():
+            real, candidate = (rows.project(f"* replace ({cell} as {name})") for rows in (self.real, self.candidate))
+            typed = column.model_copy(update={"data_type": data_type})
+            found += FullScan(real, candidate).rare_cells([typed], groups)[column.column]
         return found
 
     def _rare_labels(self, columns: Sequence[ColumnPolicy], holder: str) -> Counter[str]:

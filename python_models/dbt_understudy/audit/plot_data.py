@@ -59,7 +59,7 @@ def _spread(columns: list[ColumnPolicy], distances: dict[str | None, float]) -> 
 
 def _distribution(column: Compared, text: pa.ChunkedArray, rows: Ints, person: Ints) -> Distribution:
     on_axis, minimum = len(column.axis), column.policy.min_individuals
-    values = index_values(text, column.policy.scale_type)
+    values = index_values(text, column.policy.scale_type, column.reading("x") if column.reading else "")
     label = dict(zip(np.unique(column.synthetic).tolist(), values.labels.to_pylist(), strict=False))
     real, numbers = column.real[rows], np.sort(column.synthetic[column.synthetic < on_axis])
     group, names = np.full(column.null + 1, -1), []

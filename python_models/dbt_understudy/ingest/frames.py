@@ -38,6 +38,10 @@ def _has_sql_type(field: pa.Field) -> bool:
 
 
 def _from_pandas(series: Any, name: str, place: str) -> pa.Array:
+    dtype = getattr(getattr(series.dtype, "categories", series), "dtype", None)
+    if str(dtype).startswith(("interval", "period")):
+        # SQL has neither type, so they are read as pandas prints them.
+        series = series.astype(object).map(str, na_action="ignore")
     try:
         return pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError):

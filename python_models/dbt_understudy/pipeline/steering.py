@@ -9,13 +9,15 @@ from dbt_understudy.audit.shadows import as_points, one_row_each
 from dbt_understudy.audit.statistics import auc
 from dbt_understudy.config.settings import ModelSettings
 from dbt_understudy.datasets.source import Source
-from dbt_understudy.pipeline.shadows import dealt, fit_shadow
+from dbt_understudy.pipeline.shadows import dealt, fit_shadow, shadow_count
 from dbt_understudy.progress import Log
 from dbt_understudy.synthesis.coarsening import STEPS
 
 MAX_MEMBERS, MAX_ROWS = 16_000, 50_000
 # The aim lies this far under the cap, and this far into the allowance for noise, since both figures are noisy.
 UNDER_CAP, INTO_NOISE = 0.04, 0.01
+# Without cross-fitting, the allowance is wider. The aim then lies this far into it, over the root of the members.
+INTO_HOLDOUT_NOISE = 1.6
 # No shadow is fitted where this, times the root of the cells over the members, is within the aim.
 LEAD = 0.45
 # One member in this many is left out. The shadow then leaks about as much as the audit's stronger attackers will find.
@@ -33,7 +35,8 @@ def choose_coarsening(source: Source, settings: ModelSettings, rng: np.random.Ge
         return 0
     people = one_row_each(source, source.training, rng)
     limits = MembershipLimits(min(column.max_attack_excess for column in columns), members)
-    aim = min(limits.auc_margin + limits.auc_allowance + INTO_NOISE, limits.auc_cap - UNDER_CAP) - 0.5
+    room = INTO_NOISE if shadow_count(source) else INTO_HOLDOUT_NOISE / members**0.5
+    aim = min(limits.auc_margin + limits.auc_allowance + room, limits.auc_cap - UNDER_CAP) - 0.5
     if LEAD * (count_cells(as_points(source, columns, people, [])[0]) / members) ** 0.5 <= aim:
         return 0
 

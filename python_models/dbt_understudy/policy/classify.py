@@ -15,7 +15,7 @@ from dbt_understudy.policy.taxonomy import (
     snake,
     unknown_word,
 )
-from dbt_understudy.tabular.sql import kind_of
+from dbt_understudy.tabular.sql import is_instant, kind_of
 
 UNCLASSIFIED = "unclassified"
 # With no more values than this, "has_phone" is an answer, not a phone.
@@ -114,7 +114,11 @@ def _identifier(
     if likely and column.data_type == "VARCHAR" and is_varied(column):
         return likely[0], "name"
 
-    is_text, varied = column.data_type == "VARCHAR", column.counts.distinct > MIN_CODES
+    is_amount = column.numbers == "amounts" or (column.numbers == "whole" and by_name)
+    is_text, varied = (
+        column.data_type == "VARCHAR" and not (column.holds_dates or is_amount),
+        column.counts.distinct > MIN_CODES,
+    )
     if is_text and varied and column.mean_words >= 4 and column.distinct_share >= 0.2:
         return "free_text", "values"
     if column.data_type == "UUID" or (is_text and varied and column.distinct_share >= 0.5):
@@ -150,7 +154,7 @@ def _attribute(column: ColumnProfile, by_name: list[str], by_description: list[s
         return "record_id", "values"
     if "degrees" in column.shares:
         return "coordinates", "values"
-    if column.data_type == "DATE" or column.data_type.startswith("TIMESTAMP"):
+    if is_instant(column.data_type) or (column.data_type == "VARCHAR" and column.holds_dates):
         return "event_date", "type"
     return UNCLASSIFIED, ""
 

@@ -1,5 +1,6 @@
 """What a column's values suggest. A sample of them is looked at, and only counts and shares are kept."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
@@ -24,6 +25,9 @@ _SUMMARY = f"""
     from ({{}})
     group by all
 """
+_NUMBER = re.compile(
+    r"-?([$€£¥] ?)?-?(0|[1-9]\d{0,8}|[1-9]\d{0,2}([.,]\d{3}){1,2})([.,]\d+)?( ?[%€£$]| [A-Za-z]{1,4})?"
+)
 _MANY_COLUMNS = "select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all"
 _ONE_COLUMN = "select {} as place, x::varchar as cell, count(*) as copies from cells where x is not null group by x"
 
@@ -38,6 +42,8 @@ class ColumnProfile:
     shares: dict[str, float] = field(default_factory=dict)
     # What text or numbers spell, if it is a time. A date such as 3/25/24 has no century.
     spells: Literal["dates", "dates_without_century", "years", ""] = ""
+    # Whether text spells numbers: plain whole ones, which codes are too, or ones with a point or a unit.
+    numbers: Literal["whole", "amounts", ""] = ""
     # False where no value was looked at.
     is_seen: bool = True
 
@@ -84,6 +90,7 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
         if data_type == "VARCHAR":
             words = sum(len(value.split()) for value in sample) / max(len(sample), 1)
             column = replace(column, mean_words=words, shares=text_shares(sample) | {"zip": zip_share(sample)})
+            column = replace(column, numbers=_numbers(sample))
         elif kind_of(data_type) == "integer" and sample:
             # Numbers that were handed out, not measured, are packed close or all equally long.
             is_long = len({*map(len, sample)}) == 1 and len(sample[0]) >= 6 and not column.holds_dates
@@ -103,6 +110,13 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
             for place in (first, second):
                 profiles[place] = replace(profiles[place], shares={"degrees": 1.0})
     return profiles
+
+
+def _numbers(sample: list[str]) -> Literal["whole", "amounts", ""]:
+    numbers = [text for text in sample if _NUMBER.fullmatch(text)]
+    if len(numbers) <= 0.9 * len(sample):
+        return ""
+    return "whole" if 2 * sum(map(str.isdecimal, numbers)) > len(numbers) else "amounts"
 
 
 def _spelling(sample: list[str], data_type: str) -> Literal["dates", "dates_without_century", "years", ""]:

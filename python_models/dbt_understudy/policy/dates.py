@@ -7,7 +7,8 @@ from collections.abc import Sequence
 _YEAR, _MONTH, _DAY = r"(18|19|20)\d\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 _NAMED = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _SPELT = re.compile(
-    rf"{_YEAR}([-/.]\d\d?[-/.]\d\d?|[-/]{_MONTH}$|[- ]?[qw:]\d\d?$|[- ]?{_NAMED})|\d\d?[/.-]\d\d?[/.-]({_YEAR}|\d\d$)"
+    rf"{_YEAR}([-/.]\d\d?[-/.]\d\d?|[-/]{_MONTH}$|[- ]?[qw:]\d\d?$|[- ]?{_NAMED})"
+    rf"|\d\d?[/.-]\d\d?[/.-]({_YEAR}|\d\d($| \d))"
     rf"|({_MONTH}|q[1-4])[-/ ]{_YEAR}$|([a-z]+,? )?(\d\d?(st|nd|rd|th)?[- /]?)?{_NAMED}[- /]?(\d\d?\w*,? )?\d\d",
     re.IGNORECASE,
 )

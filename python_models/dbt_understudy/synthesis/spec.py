@@ -17,6 +17,7 @@ from dbt_understudy.structure.patterns.pattern import of_kind
 from dbt_understudy.structure.patterns.registry import AnyPattern
 from dbt_understudy.structure.patterns.stored_format import StoredFormat, restore_formats
 from dbt_understudy.synthesis.encoding.codec import Codec
+from dbt_understudy.synthesis.encoding.exclusions import Exclusion
 from dbt_understudy.synthesis.encoding.functional_dependencies import ANY, Dependency
 from dbt_understudy.synthesis.identifiers.stand_ins import StandIns
 from dbt_understudy.tabular.values import Floats, Ints, Mask
@@ -41,6 +42,7 @@ class GeneratorSpec(Record):
     codecs: list[Codec]
     dependencies: list[Dependency]
     stand_ins: dict[str, StandIns]
+    exclusions: list[Exclusion] = Field(default_factory=list)
     attempts: tuple[Attempt, ...] = ()
     # The step of `coarsening.STEPS` at which it was fitted.
     coarsening: int = 0

@@ -32,9 +32,12 @@ class Values:
         return len(self.labels) - 1
 
 
-def index_values(text: pa.ChunkedArray, data_type: str) -> Values:
+def index_values(text: pa.ChunkedArray, data_type: str, place_sql: str = "") -> Values:
+    """`place_sql` puts the text `x` on the number line, where its type has none."""
     labels = pc.unique(text).drop_null().sort()
     axis = to_axis(labels, data_type) if is_ordered(data_type) else np.full(len(labels), np.nan)
+    if place_sql:
+        axis = np.asarray(evaluate(place_sql, labels).to_numpy(), dtype=np.float64)
     if origin := _origin(axis, data_type):
         axis = to_axis(labels, data_type, origin)
     axis = np.where(np.isfinite(axis), axis, np.nan)

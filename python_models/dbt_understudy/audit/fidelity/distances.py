@@ -51,6 +51,8 @@ def _distances(
         # Hiding an end of the range, or a few uncommon values, moves at most this many holders' rows.
         holder = coarsest(source.holders_of(column.policy)[:, compared])
         moved = np.sort(np.bincount(holder))[-GROUPS_IN_A_RANGE * minimum :].sum() / max(len(training), 1)
+        # Text that was modelled as labels loses every uncommon one.
+        moved = 1 if column.reading and not rare[column.synthetic].any() else moved
         cost += min(float(moved), float(real[:on_axis][rare[:on_axis]].sum()))
     else:
         noise += float(np.sqrt(real * (1 - real) * spread / (2 * math.pi))[~rare].sum())

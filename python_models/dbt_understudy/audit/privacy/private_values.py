@@ -32,9 +32,11 @@ MAX_SHARED_CODES = 0.01
 def no_private_values(inputs: AuditInputs) -> list[Finding]:
     source, context = inputs.source, inputs.context
     # A key into a public table may be picked from that table at random.
-    exact = [column.policy for column in inputs.modelled if context.is_exact and not column.policy.references]
-    rare_cells = inputs.full_scan.rare_cells(exact, list(source.groups))
-    findings = [_rare_cells(column, rare_cells[column.column]) for column in exact]
+    exact = [column for column in inputs.modelled if context.is_exact and not column.policy.references]
+    scan, groups = inputs.full_scan, list(source.groups)
+    rare_cells = scan.rare_cells([column.policy for column in exact if not column.reading], groups)
+    rare_cells |= {c.name: scan.rare_cells_as_read(c.policy, c.reading, groups) for c in exact if c.reading}
+    findings = [_rare_cells(column.policy, rare_cells[column.name]) for column in exact]
     anywhere = np.zeros((2, len(source.rows)), dtype=bool)
     for column in (column for column in inputs.modelled if column.name not in rare_cells):
         held, shown = _private_codes(column, source)[column.real], np.isin(column.real, column.synthetic)

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from dbt_understudy.engines.gan.mode_network import ModeNetwork, Step, gated
 from dbt_understudy.synthesis.encoding.codec import Codec
+from dbt_understudy.synthesis.encoding.exclusions import Exclusion
 from dbt_understudy.synthesis.encoding.functional_dependencies import Dependency
 from dbt_understudy.tabular.values import Floats
 
@@ -47,7 +48,11 @@ class Conditions:
 
 class Drawer:
     def __init__(
-        self, network: ModeNetwork, codecs: Sequence[Codec], dependencies: Sequence[Dependency], odds: Tensor
+        self,
+        network: ModeNetwork,
+        codecs: Sequence[Codec],
+        dependencies: Sequence[Dependency | Exclusion],
+        odds: Tensor,
     ) -> None:
         """`odds` has a correction for each mode of each column, the rare ones included."""
         self._codecs, self._carried_weights = codecs, network.carried_weights

@@ -47,7 +47,7 @@ class Gan:
             plans = [(tensors[f"modes.{n}.order"], tensors[f"modes.{n}.mix"]) for n in numbers]
             network = ModeNetwork(spec.codecs, plans, spec.drawn, unused)
             _restore(network, tensors, "modes.")
-            self._drawer = Drawer(network, spec.codecs, spec.dependencies, tensors["odds"])
+            self._drawer = Drawer(network, spec.codecs, [*spec.dependencies, *spec.exclusions], tensors["odds"])
             for n, inputs in enumerate(_refiner_inputs(spec) if "refiner.0.contrasts" in tensors else []):
                 refiner = new_refiner(inputs, tensors[f"refiner.{n}.contrasts"], unused)
                 _restore(refiner, tensors, f"refiner.{n}.")
@@ -119,7 +119,7 @@ def train(
         tensors = network.state_dict(prefix="modes.")
         tensors["odds"] = torch.zeros(sum(codec.modes + 1 for codec in spec.codecs))
         with torch.no_grad():
-            drawer = Drawer(network, spec.codecs, spec.dependencies, tensors["odds"])
+            drawer = Drawer(network, spec.codecs, [*spec.dependencies, *spec.exclusions], tensors["odds"])
             size, fixed = min(POOL_ROWS, 4 * len(person)), None
             if spec.contexts:
                 fixed = modes[:, np.resize(adversarial_rows, size)].long()

@@ -37,7 +37,12 @@ MAX_PLACEHOLDERS = 0.05
 BIRTH_SPAN, BIRTH_MEDIAN = 15 * 365, 30 * 365
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|\d{5}-\d{4}|[A-Z]\d[A-Z] \d[A-Z]\d|\d{4} [A-Z]{2}")
 _DIAGNOSIS = re.compile(r"[A-Z]\d[\dA-Z](\.?[\dA-Z]{1,4})?|[EV]\d{2,3}\.\d{1,2}")
-_AMOUNT = re.compile(r"[-+]?[$€£]?(\d{1,3}(,\d{3})*|\d+)([.,]\d+)%?|\d\d?:\d\d(:\d\d)?( ?[AP]M)?", re.I)
+_DIGITS = r"(\d{1,3}([.,]\d{3})*|\d+)"
+_AMOUNT = re.compile(
+    rf"[-+]?([$€£¥] ?)?-?{_DIGITS}[.,]\d+( ?[%€£$]| [a-z]{{1,4}})?|-?[$€£¥] ?{_DIGITS}|-?{_DIGITS} ?[%€£$]"
+    r"|\d\d?:\d\d(:\d\d)?( ?[AP]M)?",
+    re.I,
+)
 _RANGE = re.compile(r"\D{0,2}[\d,.]*[05]k? ?(-|to) ?\D?[\d,.]*[0459]k?\D{0,2}")
 _WHOLE, _WITH_A_DIGIT = re.compile(r"[1-9][0-9]{0,37}|0"), re.compile(r"\S*\d\S*")
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dbt_understudy.records import Record
+from dbt_understudy.synthesis.encoding.roundness import Roundness
 from dbt_understudy.synthesis.encoding.seasonality import Seasonality
 from dbt_understudy.tabular.distributions import quantile_bins
 from dbt_understudy.tabular.units import on_grid
@@ -36,6 +37,7 @@ class Codec(Record):
     origin: int
     is_nominal: bool
     seasonality: Seasonality | None
+    roundness: Roundness | None = None
 
     @classmethod
     def of(
@@ -142,6 +144,11 @@ class Codec(Record):
             if self.seasonality
             else low * (1 - share) + high * share
         )
+        if self.roundness:
+            # The late digits of a position are as good as a fresh draw.
+            rounded = self.roundness.rounded(inner, share * 2**20 % 1)
+            is_inside = (self.bounds[0] <= rounded) & (rounded <= self.bounds[1])
+            inner = np.where(is_inside & ~np.isin(rounded, self._ends[0, ~self.is_span]), rounded, inner)
         numbers[spread] = np.clip(on_grid(inner, self.step), *self.bounds)
         return np.asarray(numbers)
 

@@ -13,8 +13,10 @@ from dbt_understudy.structure.value_formats import (
 )
 from dbt_understudy.synthesis.encoding.binning import Bin, cut_axis
 from dbt_understudy.synthesis.encoding.codec import Codec
+from dbt_understudy.synthesis.encoding.roundness import fit_roundness
 from dbt_understudy.synthesis.encoding.seasonality import fit_seasonality
 from dbt_understudy.tabular.rarity import coarsest, holders_needed
+from dbt_understudy.tabular.sql import kind_of
 from dbt_understudy.tabular.values import Floats, Ints, index_values
 
 ROWS_PER_MODE = 110
@@ -75,6 +77,7 @@ def encode(
         starts.append(len(bins) - 1)
 
     in_span = np.array([p.code is None for p in bins] + [False])[bin_index]
+    is_amount = kind_of(column.data_type) in ("integer", "fraction") and not (code_set.is_nominal or values.origin)
     codec = Codec(
         data_type=column.data_type,
         labels=values.labels.take(pa.array([p.code for p in bins], pa.int64())).to_pylist(),
@@ -91,6 +94,9 @@ def encode(
         seasonality=fit_seasonality(
             values.axis[codes[in_span]], coarsest(person)[in_span], minimum, column.data_type, step
         ),
+        roundness=fit_roundness(values.axis[codes[in_span]], coarsest(person)[in_span], minimum, step)
+        if is_amount
+        else None,
     )
     mode = np.r_[codec.bin_mode, codec.modes][bin_index]
     is_kept = in_span | (np.array([-1 if p.code is None else p.code for p in bins])[bin_index] == codes)

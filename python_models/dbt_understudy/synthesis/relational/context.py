@@ -12,6 +12,7 @@ import pyarrow as pa
 from dbt_understudy.config.columns import ColumnPolicy, helper_column
 from dbt_understudy.datasets.source import Parent
 from dbt_understudy.synthesis.encoding.encoder import Encoded, encode_counts, encode_text
+from dbt_understudy.synthesis.encoding.exclusions import find_exclusions
 from dbt_understudy.synthesis.encoding.functional_dependencies import find_dependencies
 from dbt_understudy.synthesis.sections import sections
 from dbt_understudy.synthesis.spec import GeneratorSpec
@@ -82,10 +83,13 @@ def build_spec(
     given = sorted(set().union(*chosen))
     every = [*columns, *(features[n].column for n in given)]
     rows = [*encoded, *(features[n].whole() for n in given)]
+    minimums = [column.min_individuals for column in every]
+    dependencies = find_dependencies(rows, person, minimums, len(columns), rng)
     spec = GeneratorSpec(
         columns=every,
         codecs=[column.codec for column in rows],
-        dependencies=find_dependencies(rows, person, [column.min_individuals for column in every], len(columns), rng),
+        dependencies=dependencies,
+        exclusions=find_exclusions(rows, person, minimums, len(columns), dependencies, rng),
         stand_ins={},
         contexts=tuple(tuple(len(columns) + given.index(n) for n in picked) for picked in chosen if given),
     )

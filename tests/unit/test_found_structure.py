@@ -1,0 +1,159 @@
+"""Formats, formulas, calendar effects and impossible pairs, each found with nothing declared."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dbt_understudy import Synthesizer
+from dbt_understudy.structure.learning import learn_structure
+from support.sources import audit_rows, make_source, relation
+
+ROWS = 2000
+BASE = f"""
+select timestamp '2019-01-01' + to_minutes((hash(range) % 2200000)::bigint) as seen_at,
+    date '1940-01-01' + (hash(range, 1) % 22000)::int as born,
+    round(exp(hash(range, 2) % 7000 / 1000), 2) as price, (1 + hash(range, 3) % 9)::int as units,
+    [0, 0, 0.05, 0.2][1 + (hash(range, 4) % 4)::int]::double as rebate,
+    ['north', 'south''s', 'west'][1 + (hash(range, 5) % 3)::int] as zone,
+    (150 + hash(range, 6) % 45)::int as height, round(50 + hash(range, 7) % 500 / 10, 1) as weight,
+    hash(range, 8) % 100 as luck
+from range({ROWS})
+"""
+
+
+def table(columns):
+    return relation(f"select {columns} from ({BASE})").to_arrow_table()
+
+
+def sampled(real):
+    return Synthesizer(seed=0).fit(real).sample(ROWS)
+
+
+def share(rows, test):
+    return relation(rows).aggregate(f"avg(coalesce({test}, false)::int)").fetchall()[0][0]
+
+
+def kinds(real):
+    return learn_structure(make_source(real), np.random.default_rng(0))[0].by_kind()
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%d", "%d/%m/%Y", "%-m/%-d/%Y", "%d%b%Y", "%B %-d, %Y", "%d.%m.%y %H:%M", "%Y-%m-%dT%H:%M:%SZ"]
+)
+def test_a_date_in_text_comes_back_a_date_in_its_own_spelling(spelling):
+    rows = sampled(table(f"if(luck = 0 and units = 1, 'n/k', strftime(seen_at, '{spelling}')) as c1, units"))
+    instant = f"try_strptime(c1, '{spelling}')"
+    assert share(rows, f"strftime({instant}, '{spelling}') = c1 and year({instant}) between 2019 and 2023") == 1
+    assert len(set(rows["c1"])) > 800
+
+
+@pytest.mark.parametrize(
+    ("sql", "shape"),
+    [
+        ("format('{:.2f}', price)", r"\d+\.\d\d"),
+        ("price::varchar", r"\d+\.\d[1-9]?"),
+        ("if(luck < 30, '-', '') || format('${:,.2f}', price * 9)", r"-?\$(\d,)?\d{1,3}\.\d\d"),
+        ("translate(format('{:,.2f} €', price * 9), '.,', ',.')", r"(\d\.)?\d{1,3},\d\d €"),
+        ("format('{:.1f} kg', weight)", r"\d+\.\d kg"),
+    ],
+)
+def test_an_amount_in_text_keeps_its_spelling(sql, shape):
+    real = table(f"{sql} as c1, units")
+    rows = sampled(real)
+    assert share(rows, f"regexp_full_match(c1, '{shape}')") == 1
+    assert len(set(rows["c1"])) > 0.8 * len(set(real["c1"]))
+
+
+def test_common_placeholders_keep_their_share():
+    rows = sampled(table("case when luck < 10 then '<8' when luck < 15 then 'unknown' else price::varchar end as c1"))
+    assert [share(rows, f"c1 = '{text}'") for text in ("<8", "unknown")] == pytest.approx([0.1, 0.05], abs=0.025)
+    assert rows["c1"].null_count == 0
+
+
+def test_codes_that_are_spelled_like_numbers_stay_labels():
+    real = table(
+        "lpad((luck * 37 % 500)::varchar, 5, '0') as c1, ['250.0', '250.00', '486'][1 + units % 3] || luck as c2"
+    )
+    assert not {"text amount", "text date"} & set(kinds(real))
+
+
+def test_the_audit_reads_text_too_and_sees_a_rare_extreme_a_rare_label_and_a_shift():
+    source = make_source(table("format('${:.2f}', price) as c1, units"))
+
+    def failed(sql):
+        rows = make_source(table(f"{sql} as c1, (units + luck)::int % 9 + 1 as units")).rows
+        findings = audit_rows(source, rows, rows)
+        return {f.measure for f in findings if f.column == "c1" and f.status != "pass"} & {"rare_cells", "ks"}
+
+    sound = "format('${:.2f}', least(greatest(price * 1.01, 1.3), 900))"
+    assert failed(sound) == set()
+    assert failed(f"if(luck = 1, '$1096.00', {sound})") == failed(f"if(luck = 1, 'waived', {sound})") == {"rare_cells"}
+    assert failed("format('${:.2f}', least(price + 20, 900))") == {"ks"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "inputs", "sql"),
+    [
+        ("product", "price, units", "round(price * units, 2)"),
+        ("product", "price, units, rebate", "round(price * units * (1 - rebate), 2)"),
+        ("product", "height, weight", "round(weight / (height / 100) ** 2, 1)"),
+        ("product", "weight", "round(weight * 2.2046, 1)"),
+        (
+            "rate",
+            "price, zone",
+            "round(price * case zone when 'north' then 0.19 when 'west' then 0.07 else 0.255 end, 2)",
+        ),
+        ("date part", "seen_at", "['Mo', 'Di', 'Mi', 'Do', 'Fr', 'Sa', 'So'][isodow(seen_at)]"),
+        ("date part", "seen_at", "isodow(seen_at) > 5"),
+        ("date part", "seen_at", "seen_at::date"),
+        ("date part", "seen_at", "'FY' || year(seen_at - interval 3 months)"),
+        ("duration", "born, seen_at", "date_sub('year', born, seen_at)"),
+        ("duration", "born", "date_sub('year', born, date '2024-06-30')"),
+    ],
+)
+def test_a_formula_is_listed_and_holds(kind, inputs, sql):
+    real = table(f"{inputs}, {sql} as c9")
+    assert len(kinds(real)[kind]) == 1
+    test = f"abs(c9 - {sql}) < 0.101" if kind in ("product", "rate") else f"c9 = ({sql})"
+    assert share(sampled(real), test) >= 0.995
+
+
+def test_a_formula_with_exceptions_holds_as_often():
+    rows = sampled(table("price, units, round(price * units * if(luck < 6, 0.5 + luck / 20, 1), 2) as total"))
+    assert share(rows, "abs(total - price * units) < 0.011") == pytest.approx(0.94, abs=0.025)
+
+
+def test_a_rare_labels_rate_is_not_stored():
+    zone = "if(luck = 0 and units < 4, 'isle', zone)"
+    source = make_source(table(f"price, {zone} as c2, round(price * (length({zone}) + 0.125), 2) as c3"))
+    stored = learn_structure(source, np.random.default_rng(0))[0].model_dump_json()
+    assert "5.125" in stored
+    assert "isle" not in stored
+
+
+def test_unrelated_columns_have_no_formula():
+    assert not {"product", "rate", "date part", "duration", "calendar effect"} & set(kinds(table("* exclude (luck)")))
+
+
+@pytest.mark.parametrize("when", ["isodow(seen_at) > 5", "hour(seen_at) < 6", "month(seen_at) in (7, 8)"])
+def test_the_calendar_moves_an_amount(when):
+    rows = sampled(table(f"seen_at, weight * if({when}, 3, 1) as spent"))
+    assert share(rows, f"(spent > 120) = ({when})") > 0.95
+
+
+def test_a_pair_that_never_occurs_is_never_drawn_and_a_lone_exception_does_not_show():
+    rng = np.random.default_rng(0)
+    real = pd.DataFrame({f"q{n}": rng.choice(list("abcd"), 4000) for n in range(20)})
+    real.loc[(real["q3"] == "a") & (real["q17"] == "b") & (real.index > 0), "q17"] = "c"
+    real.loc[0, ["q3", "q17"]] = "a", "b"
+    rows = sampled(real)
+    assert share(rows, "q3 = 'a' and q17 = 'b'") == 0
+    assert share(rows, "q3 = 'b' and q17 = 'b'") == pytest.approx(1 / 16, abs=0.02)
+
+
+def test_pandas_intervals_and_periods_come_back_as_pandas_prints_them():
+    real = table("height, seen_at").to_pandas()
+    real = pd.DataFrame({"band": pd.cut(real["height"], [0, 170, 200]), "month": real["seen_at"].dt.to_period("M")})
+    rows = sampled(real).to_pandas()
+    assert set(rows["band"]) == {"(0, 170]", "(170, 200]"}
+    assert set(rows["month"]) <= set(real["month"].astype(str))
