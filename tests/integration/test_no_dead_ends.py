@@ -18,7 +18,11 @@ def contacts():
     return {"member_id": range(700), "email": [f"m{n}@example.org" for n in range(700)]}
 
 
-@pytest.mark.parametrize("table", [tariff, contacts])
+def preferences():
+    return dict(zip("abcdef", np.random.default_rng(0).random((1100, 6)).argsort().T, strict=True))
+
+
+@pytest.mark.parametrize("table", [tariff, contacts, preferences])
 def test_it_is_released(tmp_path, table):
     pq.write_table(pa.table(table()), tmp_path / "staff.parquet")
     project = Project(tmp_path / "new")

@@ -157,3 +157,21 @@ def test_pandas_intervals_and_periods_come_back_as_pandas_prints_them():
     rows = sampled(real).to_pandas()
     assert set(rows["band"]) == {"(0, 170]", "(170, 200]"}
     assert set(rows["month"]) <= set(real["month"].astype(str))
+
+
+def test_an_amount_equals_another_as_often_as_it_did():
+    rows = sampled(table("price, if(luck < 30, price, round(price * luck / 101, 2) + 0.5) as paid"))
+    assert share(rows, "paid = price") == pytest.approx(0.3, abs=0.05)
+
+
+def test_amounts_are_as_round_as_they_were():
+    real = table("round(price * 99, case when luck < 20 then -2 when luck < 50 then -1 else 0 end) as c1")
+    rows = sampled(real)
+    for grain in (5, 10, 100):
+        assert share(rows, f"c1 % {grain} = 0") == pytest.approx(share(real, f"c1 % {grain} = 0"), abs=0.05)
+
+
+def test_the_owner_is_told_when_hiding_the_extremes_costs_a_total(caplog):
+    sampled(table("if(luck = 0 and units = 1, 9e4, price) as claim, weight"))
+    [told] = [message for message in caplog.messages if "will sum to about" in message]
+    assert told.startswith('"claim"')

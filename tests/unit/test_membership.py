@@ -148,3 +148,9 @@ def test_the_detector_leaves_rare_labels_out_of_both_sides():
 
 def test_max_t_at_medium_can_bind_a_number():
     assert decided({"income": np.arange(1000) % 97 * 100.5})["income"].max_t == 0.4
+
+
+def test_where_matches_are_common_the_limit_allows_for_a_faithful_table_and_nowhere_else():
+    small, large = (MembershipLimits(0.02, members) for members in (1000, 24_000))
+    assert small.match_allowance(0.7) == pytest.approx(0.047, abs=0.002)
+    assert small.match_allowance(0) == large.match_allowance(0.7) == 0

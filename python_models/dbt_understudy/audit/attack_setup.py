@@ -11,6 +11,7 @@ from dbt_understudy.audit.context import AuditContext
 from dbt_understudy.audit.density import Reference
 from dbt_understudy.audit.finding import Finding, judge
 from dbt_understudy.audit.membership_attackers import attack_scores
+from dbt_understudy.audit.membership_limits import MembershipLimits
 from dbt_understudy.audit.neighbours import FAR, Neighbourhood, Points, cells, search
 from dbt_understudy.audit.statistics import compare_rates
 from dbt_understudy.config.columns import ColumnPolicy
@@ -93,6 +94,7 @@ class AttackSetup:
         *,
         column: str | None = None,
         tries: int = 1,
+        are_matches: bool = False,
     ) -> Finding:
         """`what` words a success, as in "singles out". `tries` counts the attackers that this is the best of."""
         alpha = (self.context.table_alpha if column is None else self.context.column_alpha) / tries
@@ -100,9 +102,18 @@ class AttackSetup:
         members, holdout, gap = compare_rates(member_hits, holdout_hits, alpha)
         figure = f"{what} {members.value:.1%} of members and {holdout.value:.1%} of held-out people"
         figure += f", an excess of {gap.value:.3f}"
-        fix = self.context.leak_fix
+        faithful = MembershipLimits(ceiling, self.members).match_allowance(holdout.value) if are_matches else 0
         return judge(
-            check, column, measure, gap, ceiling, figure=figure, fix=fix, baseline=holdout.value, sampled=self.sampled
+            check,
+            column,
+            measure,
+            gap,
+            ceiling,
+            figure=figure,
+            fix=self.context.leak_fix,
+            allowance=gap.value - gap.lower + faithful,
+            baseline=holdout.value,
+            sampled=self.sampled,
         )
 
     @cached_property

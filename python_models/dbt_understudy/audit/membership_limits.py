@@ -13,6 +13,7 @@ FALSE_ALARMS = 0.01
 CAUGHT_SHARE = 0.25
 # A faithful table adds this to the AUC, over the root of its members. From so many members, nothing is allowed for it.
 FAITHFUL_AUC, MANY_MEMBERS = 4.0, 24_000
+MAX_FAITHFUL_NATS = 0.2
 # The cap on the AUC at some ceilings, which are those of `high`, `medium` and `low` among them.
 _CEILINGS, _AUC_CAPS = (0, 0.02, 0.04, 0.08, 0.4), (0.6, 0.62, 0.65, 0.68, 1)
 _CAUGHT_CAP = 0.03
@@ -44,8 +45,19 @@ class MembershipLimits:
     @property
     def caught_allowance(self) -> float:
         """What the AUC's allowance comes to at 1% false alarms, if scores are normal."""
-        shift = 2**0.5 * scipy.special.ndtri(min(0.5 + self.auc_allowance, 0.99))
-        return float(scipy.special.ndtr(scipy.special.ndtri(FALSE_ALARMS) + shift) - FALSE_ALARMS)
+        return float(scipy.special.ndtr(scipy.special.ndtri(FALSE_ALARMS) + self._shift) - FALSE_ALARMS)
+
+    def match_allowance(self, by_chance: float) -> float:
+        """What it comes to for matches, where this share of held-out people have one. With few, it is next to none.
+
+        A member's row is likelier than another's by the square of the shift, in nats.
+        """
+        missed = 1 - by_chance
+        return float(missed - missed ** np.exp(min(self._shift**2, MAX_FAITHFUL_NATS)))
+
+    @property
+    def _shift(self) -> float:
+        return float(2**0.5 * scipy.special.ndtri(min(0.5 + self.auc_allowance, 0.99)))
 
     @property
     def caught_cap(self) -> float:

@@ -20,9 +20,9 @@ from dbt_understudy.synthesis.relational.context import build_spec
 from dbt_understudy.synthesis.relational.fitting import RelationalFitter, Train
 from dbt_understudy.synthesis.relational.model import RelationalModel
 from dbt_understudy.synthesis.spec import GeneratorSpec
-from dbt_understudy.tabular.values import Ints
+from dbt_understudy.tabular.values import Floats, Ints
 
-NAMED_NOTICES = 20
+NAMED_NOTICES, MAX_LOST_TOTAL = 20, 0.05
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ def _encode(table: TrainingTable, step: Coarsening, rng: np.random.Generator, no
         exact = encode(table.studied[name], column, rng, weights=weights, key=key, range_modes=step.range_modes)
         encoded.append(replace(exact, codec=with_noisy_counts(exact.codec, step.count_noise, rng)))
         notice = _notice(column, encoded[-1].codec, had_values=table.source.counts[name].present > 0)
+        notice = notice or _lost_tail(table.amounts.get(name), exact.codec)
         if notice and not name.startswith(RESERVED_PREFIX):
             noticed.setdefault(notice, []).append(name)
     for notice, names in noticed.items():
@@ -94,3 +95,13 @@ def _notice(column: ColumnPolicy, codec: Codec, *, had_values: bool) -> str | No
             "those are redrawn from its common values."
         )
     return None
+
+
+def _lost_tail(amounts: Floats | None, codec: Codec) -> str | None:
+    """The share is given in tenths, so that it tells little of the few who have those extremes."""
+    if amounts is None or codec.is_nominal or not codec.ordered_modes or np.nanmin(amounts) < 0:
+        return None
+    lost = 1 - np.nansum(amounts.clip(*codec.bounds)) / np.nansum(amounts)
+    if lost <= MAX_LOST_TOTAL:
+        return None
+    return f"will sum to about {max(round(lost, 1), 0.1):.0%} less than it does, since its largest values are hidden."

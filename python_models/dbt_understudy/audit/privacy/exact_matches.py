@@ -15,6 +15,7 @@ from dbt_understudy.audit.context import AuditContext
 from dbt_understudy.audit.finding import Finding, judge
 from dbt_understudy.audit.full_scan import chance_of_a_match
 from dbt_understudy.audit.inputs import AuditInputs
+from dbt_understudy.audit.membership_limits import MembershipLimits
 from dbt_understudy.audit.privacy.copies import copied_rows
 from dbt_understudy.audit.privacy.self_check import CROWDED, SINGLES_NOBODY_OUT, self_check
 from dbt_understudy.audit.statistics import compare_rates, counted
@@ -107,7 +108,11 @@ def _member_excess(real: RealRows, rows: pa.Table, measure: str, context: AuditC
         f"synthetic rows equal the rare rows of {members.value:.1%} of members and {holdout.value:.1%} of "
         f"held-out people, an excess of {gap.value:.3f}"
     )
-    return judge(CHECK, None, measure, gap, 0, figure=figure, fix=context.leak_fix, baseline=holdout.value)
+    limits = MembershipLimits(0, len(np.unique(real.source.person[real.source.training])))
+    allowance = gap.value - gap.lower + limits.match_allowance(holdout.value)
+    return judge(
+        CHECK, None, measure, gap, 0, figure=figure, fix=context.leak_fix, allowance=allowance, baseline=holdout.value
+    )
 
 
 def _holdout_excess(real: RealRows, rows: pa.Table, context: AuditContext) -> Finding:

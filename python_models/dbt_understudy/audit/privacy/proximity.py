@@ -31,14 +31,16 @@ def linkage_below(inputs: AuditInputs) -> list[Finding]:
 
 def _near_matches(setup: AttackSetup) -> list[Finding]:
     found, check, what = setup.neighbourhood, "no_near_matches", "a synthetic row nearly equals"
-    findings = [setup.finding(check, "all_columns", found.mismatches == 0, 0, what)]
+    findings = [setup.finding(check, "all_columns", found.mismatches == 0, 0, what, are_matches=True)]
     searched = [found.distances]
     if len(setup.columns) >= MIN_COLUMNS_FOR_A_MISS:
         hits, what = found.mismatches <= 1, f"in all columns but one, {what}"
-        findings.append(setup.finding(check, "all_but_one", hits, 0, what))
+        findings.append(setup.finding(check, "all_but_one", hits, 0, what, are_matches=True))
         # Ordinary people are matched by chance so often that a few copies hide among them.
         rarer = hits[setup.rarest(RARER_SHARE)]
-        findings.append(setup.finding(check, "all_but_one_rarer", rarer, 0, f"among rarer people, {what}"))
+        findings.append(
+            setup.finding(check, "all_but_one_rarer", rarer, 0, f"among rarer people, {what}", are_matches=True)
+        )
         searched.append(found.trimmed)
     tried = [standing_out(distances) <= share for distances in searched for share in STANDING_OUT]
     what = "one synthetic row is far nearer than any other to"

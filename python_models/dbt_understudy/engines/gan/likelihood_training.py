@@ -23,8 +23,9 @@ SMALL_TABLE_ROWS = 12_000
 SMALL_TABLE_DROPOUT, DROPOUT_PER_LEVEL = 0.25, 0.1
 # How much likelier, in nats, a training row of this many columns may be than an unseen one. It scales with their root.
 GAP, GAP_COLUMNS = 1.1, 25
-# Where the rows fill most of the combinations that their columns allow, even a small gap shows as exact matches. So
-# the aim falls, down to a share of itself, once a row's entropy is within this many nats of the log of their number.
+# Where the rows fill most of the combinations that they allow, even a small gap shows as exact matches. So the aim
+# falls, down to a share of itself, once a row's entropy under the network is within this many nats of the log of
+# their number.
 ROOMY_NATS, MIN_AIM_SHARE = 8, 0.15
 # Remembering rows is worth it only where much is learned that holds of others. The aim is at most this share of that.
 GAP_PER_GAIN, MIN_EARNED = 0.25, 0.04
@@ -80,8 +81,6 @@ def train_by_likelihood(
     decay = min(max(DECAY_PER_ROW * columns**0.5 / size, MIN_DECAY), MAX_DECAY)
     optimiser = Adam(network, (0.9, 0.99))
     gauge = Gap(network, train[:, torch.randperm(size, generator=rng)[:CHECK_ROWS]], validation, rng)
-    if columns == len(train):
-        aim *= min(max((gauge.entropy - math.log(size)) / ROOMY_NATS, MIN_AIM_SHARE), 1)
 
     queue, progress = torch.empty(0, dtype=torch.int64), Progress(log, steps, "training steps")
     for step in range(1, steps + 1):
@@ -92,7 +91,8 @@ def train_by_likelihood(
         optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
         if step * GAP_CHECKS % steps < GAP_CHECKS:
             gap, gain = gauge.measure()
-            earned = min(aim, max(GAP_PER_GAIN * gain, MIN_EARNED))
+            room = (gauge.entropy - gain - math.log(size)) / ROOMY_NATS if columns == len(train) else 1
+            earned = min(aim * min(max(room, MIN_AIM_SHARE), 1), max(GAP_PER_GAIN * gain, MIN_EARNED))
             decay = min(max(decay * min(max(gap / earned, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
         progress.reach(step)
     return Attempt(

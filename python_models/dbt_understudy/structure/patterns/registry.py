@@ -21,6 +21,7 @@ from dbt_understudy.structure.patterns.shared_key import SharedKey
 from dbt_understudy.structure.patterns.sum import Sum
 from dbt_understudy.structure.patterns.text_amount import TextAmount
 from dbt_understudy.structure.patterns.text_date import TextDate
+from dbt_understudy.structure.patterns.tie import Tie
 from dbt_understudy.structure.patterns.time_order import TimeOrder
 
 KINDS: list[type[Pattern]] = [
@@ -39,6 +40,7 @@ KINDS: list[type[Pattern]] = [
     Rate,
     Ordering,
     Offset,
+    Tie,
     CalendarEffect,
 ]
 
