@@ -175,3 +175,13 @@ def test_the_owner_is_told_when_hiding_the_extremes_costs_a_total(caplog):
     sampled(table("if(luck = 0 and units = 1, 9e4, price) as claim, weight"))
     [told] = [message for message in caplog.messages if "will sum to about" in message]
     assert told.startswith('"claim"')
+
+
+def test_a_time_of_day_in_text_stays_one():
+    rows = sampled(table("strftime(timestamp '2020-01-01 09:00' + to_minutes((price * 7)::int % 600), '%H:%M') as c1"))
+    assert share(rows, "try_cast(c1 as time) between '09:00' and '19:00' and length(c1) = 5") == 1
+
+
+def test_multiples_of_a_product_are_worked_out_from_its_factors():
+    rows = sampled(table("price, units, round(price * units / 20, 4) as tax, round(price * units, 2) as net"))
+    assert share(rows, "abs(net - price * units) < 1e-6 and abs(tax - net / 20) < 1e-6") == 1

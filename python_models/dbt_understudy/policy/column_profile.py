@@ -28,6 +28,7 @@ _SUMMARY = f"""
 _NUMBER = re.compile(
     r"-?([$€£¥] ?)?-?(0|[1-9]\d{0,8}|[1-9]\d{0,2}([.,]\d{3}){1,2})([.,]\d+)?( ?[%€£$]| [A-Za-z]{1,4})?"
 )
+_CLOCK = re.compile(r"([01]?\d|2[0-3])(:[0-5]\d){1,2}( [AP]M)?")
 _MANY_COLUMNS = "select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all"
 _ONE_COLUMN = "select {} as place, x::varchar as cell, count(*) as copies from cells where x is not null group by x"
 
@@ -42,7 +43,7 @@ class ColumnProfile:
     shares: dict[str, float] = field(default_factory=dict)
     # What text or numbers spell, if it is a time. A date such as 3/25/24 has no century.
     spells: Literal["dates", "dates_without_century", "years", ""] = ""
-    # Whether text spells numbers: plain whole ones, which codes are too, or ones with a point or a unit.
+    # Whether text spells numbers: plain whole ones, which codes are too, or ones with a point, a colon or a unit.
     numbers: Literal["whole", "amounts", ""] = ""
     # False where no value was looked at.
     is_seen: bool = True
@@ -113,7 +114,7 @@ def gather(table: duckdb.DuckDBPyRelation, rows: int, log: Log = lambda _: None)
 
 
 def _numbers(sample: list[str]) -> Literal["whole", "amounts", ""]:
-    numbers = [text for text in sample if _NUMBER.fullmatch(text)]
+    numbers = [text for text in sample if _NUMBER.fullmatch(text) or _CLOCK.fullmatch(text)]
     if len(numbers) <= 0.9 * len(sample):
         return ""
     return "whole" if 2 * sum(map(str.isdecimal, numbers)) > len(numbers) else "amounts"

@@ -21,8 +21,8 @@ class Coarsening(NamedTuple):
     @property
     def words(self) -> str:
         return (
-            f"each count has noise of {self.count_noise:g} sampling errors, and other columns follow at most "
-            f"{self.range_modes} ranges of an amount"
+            f"each count has noise of {self.count_noise:g} times its sampling error, and other columns follow "
+            f"at most {self.range_modes} ranges of an amount"
         )
 
 

@@ -21,6 +21,7 @@ _NAMED = [
     for shape in ("{d}{m}{y}", "{d}-{m}-{y}", "{d} {m} {y}", "{m} {d}, {y}", "{m} {d} {y}")
 ]
 _OTHERS = ["%Y%m%d", "%Y-%m", "%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y"]
+_OTHERS += ["%H:%M", "%-H:%M", "%H:%M:%S", "%-H:%M:%S", "%I:%M %p", "%-I:%M %p", "%I:%M:%S %p", "%-I:%M:%S %p"]
 _CLOCKS = [
     *(f"{mark}%H:%M{seconds}" for mark in " T" for seconds in (":%S", "", ":%S.%g", ":%S.%f")),
     *(f"T%H:%M:%S{fraction}{zone}" for fraction in ("", ".%g") for zone in ("Z", "+00:00")),

@@ -15,7 +15,7 @@ from dbt_understudy.tabular.values import Floats, Ints
 
 # A target's factors lie within this many amounts of it. On a wide table, within the second.
 REACH, WIDE_REACH, WIDE = 20, 8, 100
-SCREENED_ROWS, EXTENDED, MIN_DISTINCT = 48, 8, 13
+SCREENED_ROWS, EXTENDED, FORMS, MIN_DISTINCT = 48, 8, 8, 13
 MIN_SCREENED_SHARE = 0.7
 POWERS = (1, -1, 2, -2)
 
@@ -107,15 +107,19 @@ def _screened(table: TrainingTable, name: str, factors: list[Factor], rows: Ints
     wanted, slack = np.diff(np.log(target)).astype(np.float32), blur[1:] + blur[:-1]
     columns = np.unique([factor.column for factor in factors], return_inverse=True)[1]
 
-    chosen, left = np.zeros((1, 0), dtype=np.int64), wanted[None]
+    multiples = columns[(np.abs(wanted - changes) <= slack).mean(1) >= MIN_SCREENED_SHARE]
+    chosen, left, found = np.zeros((1, 0), dtype=np.int64), wanted[None], list[list[Factor]]()
     for kept in (len(factors), EXTENDED, 0):
         misses = np.abs(left[:, None] - changes)
-        is_new = (columns[chosen][:, :, None] != columns).all(1)
+        is_new = (columns[chosen][:, :, None] != columns).all(1) & ~np.isin(columns, multiples if chosen.size else [])
         shares = np.where(is_new, (misses <= slack).mean(2), 0)
-        if shares.max() >= MIN_SCREENED_SHARE:
-            best = np.argwhere(shares == shares.max())[:4]
-            return [[factors[n] for n in (*chosen[before], last)] for before, last in best.tolist()]
-        nearest = np.argsort(np.where(is_new, np.minimum(misses, 1).mean(2), np.inf), axis=None)[:kept]
-        before, last = np.unravel_index(nearest, shares.shape)
+        best = np.argwhere((shares == shares.max()) & (shares >= MIN_SCREENED_SHARE))[:FORMS]
+        found += [[factors[n] for n in (*chosen[before], last)] for before, last in best.tolist()]
+        # A column that is a multiple of another may be a product of two more, which is the rule behind them both.
+        is_open = is_new & ~np.isin(columns, multiples)
+        nearest = np.argsort(np.where(is_open, np.minimum(misses, 1).mean(2), np.inf), axis=None)
+        before, last = np.unravel_index(nearest[: min(kept, int(is_open.sum()))], shares.shape)
+        if not len(last) or (len(best) and chosen.size):
+            break
         chosen, left = np.column_stack([chosen[before], last]), left[before] - changes[last]
-    return []
+    return found

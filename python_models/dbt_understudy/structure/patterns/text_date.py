@@ -1,4 +1,4 @@
-"""A date or a timestamp held as text, such as 04Nov2020."""
+"""A date, a time or a timestamp held as text, such as 04Nov2020."""
 
 from collections.abc import Sequence
 from typing import Literal, Self, get_args
