@@ -11,7 +11,7 @@ _NUMERIC = [
     for day, month in (("%d", "%m"), ("%-d", "%-m"))
     for year in ("%Y", "%y")
     for mark in "-/."
-    for parts in ((year, month, day), (day, month, year), (month, day, year))
+    for parts in ((day, month, year), (month, day, year), (year, month, day))
 ]
 _NAMED = [
     shape.format(d=day, m=month, y=year)
