@@ -92,7 +92,9 @@ def train_by_likelihood(
         if step * GAP_CHECKS % steps < GAP_CHECKS:
             gap, gain = gauge.measure()
             room = (gauge.entropy - gain - math.log(size)) / ROOMY_NATS if columns == len(train) else 1
-            earned = min(aim * min(max(room, MIN_AIM_SHARE), 1), max(GAP_PER_GAIN * gain, MIN_EARNED))
+            # What one section says to the next is faint, and is the first thing that more decay would lose.
+            earned = max(GAP_PER_GAIN * gain, MIN_EARNED) if len(network.sections) == 1 else aim
+            earned = min(earned, aim * min(max(room, MIN_AIM_SHARE), 1))
             decay = min(max(decay * min(max(gap / earned, 0.9), 1.3) ** 2, MIN_DECAY), MAX_DECAY)
         progress.reach(step)
     return Attempt(
