@@ -162,4 +162,6 @@ def _attempts(generator: Generator) -> Finding:
     figure = f"the generator has {weights:,} weights, and was trained for {'; then afresh for '.join(runs)}"
     if step := generator.spec.coarsening:
         figure += f". To hide its members it gave up detail, at step {step} of {len(STEPS) - 1}: {STEPS[step].words}"
+        cost = STEPS[step].ks_cost(sum(generator.spec.codecs[0].rows) + generator.spec.codecs[0].rare_rows)
+        figure += f". That moves a column by a KS distance of about {cost:.3f}, and the other checks show the rest"
     return judge(ORIGIN, None, "attempts", counted(len(attempts)), None, figure=figure, fix="")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.encoder import MAX_RANGE_MODES
@@ -18,10 +19,14 @@ class Coarsening(NamedTuple):
     # About how much of an attacker's lead over guessing is left.
     lead_left: float
 
+    def ks_cost(self, rows: float) -> float:
+        """The mean distance that the noise alone gives a column of amounts."""
+        return float(scipy.stats.kstwobign.mean() * self.count_noise / rows**0.5)
+
     @property
     def words(self) -> str:
         return (
-            f"each count has noise of {self.count_noise:g} times its sampling error, and other columns follow "
+            f"each count has noise of {self.count_noise:g} × its sampling error, and other columns follow "
             f"at most {self.range_modes} ranges of an amount"
         )
 

@@ -38,7 +38,7 @@ def _holes(setup: AttackSetup) -> Finding:
             "excess",
             _is_missing(setup.targets[lines], setup.synthetic[lines]),
             setup.ceiling,
-            f"no synthetic row has the {name} of",
+            f"the rows leave out the {name} of",
             tries=len(attackers),
         )
         for name, lines in attackers.items()
