@@ -44,11 +44,14 @@ class MembershipLimits:
 
     @property
     def caught_allowance(self) -> float:
-        """What the AUC's allowance comes to at 1% false alarms, if scores are normal."""
-        return float(scipy.special.ndtr(scipy.special.ndtri(FALSE_ALARMS) + self._shift) - FALSE_ALARMS)
+        return self.caught_at(FALSE_ALARMS) - FALSE_ALARMS
+
+    def caught_at(self, false_alarms: float) -> float:
+        """The share of members that a faithful table gives away at this rate, if scores are normal."""
+        return float(scipy.special.ndtr(scipy.special.ndtri(false_alarms) + self._shift))
 
     def match_allowance(self, by_chance: float) -> float:
-        """What it comes to for matches, where this share of held-out people have one. With few, it is next to none.
+        """The same for matches, where this share of held-out people have one. With few, it is next to none.
 
         A member's row is likelier than another's by the square of the shift, in nats.
         """

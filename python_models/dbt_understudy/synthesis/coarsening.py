@@ -26,7 +26,7 @@ class Coarsening(NamedTuple):
     @property
     def words(self) -> str:
         return (
-            f"each count has noise of {self.count_noise:g} × its sampling error, and other columns follow "
+            f"each count has noise of {self.count_noise:.1f} times its sampling error, and other columns follow "
             f"at most {self.range_modes} ranges of an amount"
         )
 

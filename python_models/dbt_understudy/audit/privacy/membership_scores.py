@@ -45,7 +45,7 @@ class Trial:
         # With no leak, the members above a bar that is set by other people are beta-binomial.
         false_alarms = int(FALSE_ALARMS * others)
         by_chance = scipy.stats.betabinom.ppf(1 - alpha, members, false_alarms + 1, others - false_alarms) / members
-        caught_noise = max(float(by_chance) - FALSE_ALARMS, 0)
+        caught_noise = max(limits.caught_at(float(by_chance)) - limits.caught_at(FALSE_ALARMS), 0)
         best = max(auc(sides, alpha).value for sides in zip(self.inside, self.outside, strict=True))
         noise = auc_noise(members, others, alpha)
         ranked = Estimate(best, max(best - noise, 0), min(best + noise, 1))
