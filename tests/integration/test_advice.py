@@ -14,7 +14,9 @@ from support.project import Project
 LOOSER = {"reason": "Agreed with the data's owner."}
 MEMORISES = """
 from dbt_understudy.engines.gan import likelihood_training as training
-training.GAP, training.SMALL_TABLE_DROPOUT, training.DROPOUT_PER_LEVEL = 1e6, 0, 0.25
+from dbt_understudy.pipeline import steering
+training.GAP = training.MIN_EARNED = 1e6
+training.SMALL_TABLE_DROPOUT, training.DROPOUT_PER_LEVEL, steering.MAX_MEMBERS = 0, 0.25, 0
 """
 NEVER_MIXES = """
 from dbt_understudy.synthesis.sampling import t_closeness

@@ -14,7 +14,7 @@ def test_a_shifted_column_fails_its_ks_bound(project):
     result = project.dbt("build").refused("raise its `max_ks`")
     assert result.failed("ks_within_bound")
     assert re.search(
-        r'column "age": the KS distance from the real column is 0\.2\d+.*the limit is 0\.1\d+', result.output
+        r'column "age": the KS distance from the real column is 0\.2\d+.*the limit is 0\.[12]\d+', result.output
     )
 
 

@@ -45,7 +45,7 @@ def words(page):
 
 def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
     page = BeautifulSoup(browse(released.root / PUBLIC, tmp_path, "--dump-dom"), "lxml")
-    assert words(page).startswith("synthetic_people Released. All 17 checks passed.")
+    assert words(page).startswith("synthetic_people Released. All 20 checks passed.")
     for phrase in ("Purpose", "Preprocessing", "Parameters", "Not fit for", "Article 9", "Duties for people"):
         assert phrase in words(page)
     assert not [word for word in ("anonymous", "compliant", "nan", "None%") if word in words(page).split()]
@@ -64,7 +64,7 @@ def test_the_page_opens_with_the_verdict_and_prints(released, tmp_path):
     browse(released.root / PUBLIC, tmp_path, f"--print-to-pdf={tmp_path / 'report.pdf'}")
     printed = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(tmp_path / "report.pdf")]
     assert len(printed) < 10
-    assert "Released. All 17" in printed[0]
+    assert "Released. All 20" in printed[0]
     assert "Signature" in printed[-1]
 
 
@@ -92,7 +92,7 @@ def test_a_blocked_build_points_to_a_private_page_that_says_what_to_change(block
         "raise regularisation",
     ):
         assert phrase in text
-    assert "Released. All 17" in blocked.read(PUBLIC)
+    assert "Released. All 20" in blocked.read(PUBLIC)
     assert RARE_DIAGNOSIS not in blocked.read(PUBLIC)
 
 
@@ -161,3 +161,10 @@ def test_the_page_of_the_widest_table_is_under_5_mb(project):
     page = render(result, Stamp(datetime.now(UTC), {}, "wide"))
     assert len(page.encode()) < 5_000_000
     assert all(name in page for name in names[::100])
+
+
+def test_every_mark_in_a_plot_has_a_colour(released):
+    page = BeautifulSoup(released.read(OWNERS), "html.parser")
+    used = {name for mark in page.select("rect[class], span.key") for name in mark["class"]}
+    assert {"real", "synthetic"} <= used
+    assert [name for name in used if f".{name}" not in page.style.string] == []

@@ -42,7 +42,8 @@ def _distances(
         bins = column.bins(4, 8)
         sides = ((bins[training], person), (bins[column.synthetic], synthetic_groups))
         spread = sum(_design_effect(*side) / max(len(side[0]), 1) for side in sides)
-    spread += context.count_noise**2 / max(len(training), 1)
+    # Under a condition, the rows are selected by the real counts, and not by the noisy ones.
+    spread += context.count_noise**2 / max(len(training), 1) if source.focus is None else 0
     rare = column.is_rare
     cost = float(real[on_axis:][rare[on_axis:]].sum())
 
