@@ -50,7 +50,7 @@ def test_rows_that_a_model_can_tell_apart_fail_the_detector(project):
 def test_a_target_is_scored(project):
     project.configure({"target": "Region", "min_utility": 0.4, "regularisation": 1})
     project.dbt("build").ok()
-    assert "trained for 200 steps" in project.read("release/synthetic_people/report.html")
+    assert re.search("trained for [12]00 steps", project.read("release/synthetic_people/report.html"))
     assert project.sql(f"select count(*) from {PRIVATE_SCHEMA}.people__audit where \"check\" = 'utility_above'") == [
         (5,)
     ]

@@ -14,7 +14,7 @@ class Coarsening(NamedTuple):
     count_noise: float
     # The most ranges of an amount that other columns can depend on.
     range_modes: int
-    # The least `regularisation`, which loosens the ties between columns.
+    # Added to `regularisation`, which loosens the ties between columns.
     regularisation: int
     # About how much of an attacker's lead over guessing is left.
     lead_left: float

@@ -8,7 +8,7 @@ import pyarrow as pa
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.engines.gan.device import CUDA_COLUMNS, uses_cuda
 from dbt_understudy.engines.gan.network import Gan, train
-from dbt_understudy.engines.gan.settings import GanSettings
+from dbt_understudy.engines.gan.settings import MAX_REGULARISATION, GanSettings
 from dbt_understudy.engines.interface import FitContext, Fitted
 from dbt_understudy.structure.patterns.pattern import RowPattern, of_kind
 from dbt_understudy.synthesis.coarsening import STEPS
@@ -23,7 +23,9 @@ TRIAL_ROWS = 3_000
 
 
 def fit_gan(source: Source, settings: GanSettings, context: FitContext) -> Fitted:
-    rng, regularisation = context.rng, max(settings.regularisation, STEPS[context.coarsening].regularisation)
+    regularisation = min(settings.regularisation + STEPS[context.coarsening].regularisation, MAX_REGULARISATION)
+    # Raising the setting must give other rows, as after a revocation, even where coarsening has already raised it.
+    rng = context.rng.spawn(settings.regularisation)[-1] if settings.regularisation else context.rng
 
     def train_helper(spec: GeneratorSpec, encoded: Sequence[Encoded], person: Ints) -> Weights:
         return train(spec, encoded, person, regularisation, rng, context.progress, is_adversarial=False)[0]
