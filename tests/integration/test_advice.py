@@ -16,7 +16,7 @@ MEMORISES = """
 from dbt_understudy.engines.gan import likelihood_training as training
 from dbt_understudy.pipeline import steering
 training.GAP = training.MIN_EARNED = 1e6
-training.SMALL_TABLE_DROPOUT, training.DROPOUT_PER_LEVEL, steering.MAX_MEMBERS = 0, 0.25, 0
+training.SMALL_TABLE_DROPOUT, training.DROPOUT_PER_LEVEL, steering.MAX_MEMBERS = 0, 0.4, 0
 """
 NEVER_MIXES = """
 from dbt_understudy.synthesis.sampling import t_closeness

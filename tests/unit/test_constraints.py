@@ -74,9 +74,9 @@ def test_rules_that_share_columns_all_hold_and_keep_the_nulls():
 
 def test_a_rule_that_no_draw_meets_is_refused_by_name():
     table = {"a": RNG.random(SIZE), "b": RNG.random(SIZE)}
-    table["c"] = np.sin(table["a"] + table["b"])
+    table["c"] = table["a"] + table["b"] ** 2
     with pytest.raises(UnderstudyError, match="`checks`, item 1 cannot be met"):
-        sampled(table, readings(table, checks=["abs(c - sin(a + b)) < 1e-9"]))
+        sampled(table, readings(table, checks=["sqrt(abs(c - a)) = b + 0 * a"]))
 
 
 def test_not_null_on_a_column_that_must_be_null_is_refused():
