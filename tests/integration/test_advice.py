@@ -109,6 +109,13 @@ def test_raise_epsilon(tmp_path):
     follow(tmp_path, people(3000), "Raise `epsilon`", before, after, fault)
 
 
+def test_lower_epsilon(tmp_path):
+    before, after = ({"": {"engine": "dp_gan", "epsilon": epsilon, "epsilon_budget": 200}} for epsilon in (100, 3))
+    rng = np.random.default_rng(0)
+    table = with_columns(people(), **{f"q{n}": rng.choice(list("abcdefgh"), 1200) for n in range(30)})
+    follow(tmp_path, table, "Lower `epsilon`", before, after)
+
+
 def test_name_another_order_by(tmp_path):
     rng, first = np.random.default_rng(0), datetime.date(2020, 1, 1)
     starts, steps = rng.integers(2000, size=700).repeat(4), np.tile([0, 3, 6, 9], 700)

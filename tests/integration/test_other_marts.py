@@ -29,6 +29,8 @@ def test_a_leak_in_one_mart_blocks_another_until_the_first_is_mended(project):
     project.understudy("sync").ok()
     path.write_bytes(sound[:100])
     project.dbt("build").refused("scores/people.parquet: it is damaged")
+    pq.write_table(scores.replace_schema_metadata({"format": "2"}), path)
+    project.dbt("build").refused("scores/people.parquet: a later version wrote it")
     path.write_bytes(sound)
     project.dbt("build").ok()
     assert "pooled with the marts of people" in pooled(project, "incomes")
@@ -36,7 +38,7 @@ def test_a_leak_in_one_mart_blocks_another_until_the_first_is_mended(project):
 
 def test_whole_numbers_are_the_same_people_only_under_one_name(tmp_path):
     for name, key in {"pay": "staff_id", "ages": "staff_id", "buyers": "customer_id"}.items():
-        column = people(700).column("age" if name == "ages" else "income")
+        column = people(700, seed=int(name == "buyers")).column("age" if name == "ages" else "income")
         pq.write_table(pa.table({key: range(700), "amount": column}), tmp_path / f"{name}.parquet")
     project = Project(tmp_path / "new")
     project.init_from(*sorted(tmp_path.glob("*.parquet"))).ok()

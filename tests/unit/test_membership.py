@@ -76,6 +76,16 @@ def test_twenty_copies_are_caught():
     assert failed(audit(source, survey(1, 3200))) == set()
 
 
+def test_twenty_rare_copies_are_caught_among_equal_real_rows():
+    real = survey(0)
+    rarest = np.flatnonzero(make_source(real).training)[:32]
+    real = real.set_column(0, "q0", pa.array(np.where(np.isin(np.arange(4000), rarest), "x", real["q0"])))
+    twice = pa.concat_tables([real, real.take(rarest[20:]), real[-40:]])
+    source = make_source(twice)
+    copied = real.take([row for row in rarest[:20] if source.training[row]])
+    assert "rare_copies" in failed(audit(source, pa.concat_tables([copied, survey(1, 3180)])))
+
+
 def test_near_copies_of_held_out_people_too_are_caught():
     real = survey(0)
     moved = real.set_column(8, "weight", pa.array(real["weight"].to_numpy() + 0.05))

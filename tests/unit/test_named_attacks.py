@@ -67,11 +67,26 @@ def mart(seed, lead, first=0):
 
 
 def test_faint_leaks_in_several_marts_of_the_same_people_add_up():
-    scores = MartScores(mart(0, 0.12), MembershipLimits(0.02, 8000), new_context(5, is_ours=True))
+    scores = MartScores(mart(0, 0.12), pa.table({}), MembershipLimits(0.02, 8000), new_context(5, is_ours=True))
     few, many = (scores.pooled_with({f"m{n}": mart(n, 0.12) for n in range(1, count)})[1] for count in (2, 12))
     assert (few.measure, few.status, many.status) == ("across_marts_auc", "pass", "fail")
     assert many.estimate.value == pytest.approx(0.615, abs=0.02)
     assert scores.pooled_with({"strangers": mart(1, 3, first=10_000)}) == []
+
+
+def test_marts_with_no_id_in_common_are_pooled_by_the_columns_that_single_people_out():
+    def scored(seed, births):
+        cells = pa.table({"Born": births.astype(str), f"own{seed}": np.arange(4000).astype(str)})
+        rows = mart(seed, 0.5, first=10_000 * seed)
+        return MartScores(rows, cells, MembershipLimits(0.02, 8000), new_context(5, is_ours=True)).keyed("key")
+
+    rng = np.random.default_rng(0)
+    births = rng.permutation(10**6)[:4000]
+    found = scored(0, births).pooled_with({"other": scored(1, rng.permutation(births)).rows})[1]
+    assert found.estimate.value == pytest.approx(0.691, abs=0.03)
+    assert not any(str(births[0]) == str(cell) for cell in scored(0, births).rows["cell:born"])
+    strangers = [scored(seed, rng.integers(6000, size=4000)) for seed in (0, 1)]
+    assert strangers[0].pooled_with({"other": strangers[1].rows}) == []
 
 
 def test_marts_of_the_same_people_attack_the_same_targets():

@@ -19,7 +19,8 @@ ATTACKERS = (
     "classifier",
 )
 FOLDS = 5
-CHUNK_ROWS = 256
+# Small whole numbers add up several times faster than fractions, and leave no tie to the order of a sum.
+UNITS_PER_NAT = 200
 
 
 def attack_scores(targets: Points, synthetic: Points, found: Neighbourhood, reference: Reference) -> Floats:
@@ -56,20 +57,19 @@ def with_classifier(scores: Floats, is_member: Mask, person: Ints) -> Floats:
 
 def _rare_agreement(target_points: Points, synthetic_points: Points) -> tuple[Floats, Floats]:
     """Agreement counts by how rare the value is: the best row's lead over the next, and its share of all there is."""
-    has_value, places, weights, offset = [], [], [], 0
+    has_value, places, weights = list[Mask](), [], list[Floats]()
     for targets, synthetic in zip(map(cells, target_points), map(cells, synthetic_points), strict=True):
         values, place = np.unique(targets, return_inverse=True)
+        places.append(place)
         has_value.append(values[:, None] == synthetic)
-        places.append(offset + place)
-        weights.append(-np.log((has_value[-1].sum(1) + 1) / (len(synthetic) + 1))[place])
-        offset += len(values)
-    holds, place, weight = np.concatenate(has_value, dtype=np.float32), np.transpose(places), np.transpose(weights)
-    count, best = min(NEIGHBOURS, holds.shape[1]), []
-    for start in range(0, len(place), CHUNK_ROWS):
-        chunk = slice(start, start + CHUNK_ROWS)
-        wanted = np.zeros((len(place[chunk]), offset), dtype=np.float32)
-        np.put_along_axis(wanted, place[chunk], weight[chunk], axis=1)
-        best.append(np.sort(np.partition(wanted @ holds, -count, axis=1)[:, -count:], axis=1))
-    # Rounding keeps ties from being broken by the order of a sum.
-    top = np.concatenate(best).astype(np.float64)
-    return (top[:, -1] - top.mean(1)).round(3), (top[:, -1] / np.maximum(weight.sum(1), 1e-9)).round(4)
+        weights.append(-np.log((has_value[-1].sum(1) + 1) / (len(synthetic) + 1)))
+    place = np.transpose(places) + np.cumsum([0, *map(len, weights[:-1])])
+    weight = np.round(np.concatenate(weights) * UNITS_PER_NAT)
+    whole = weight[place].sum(1)
+    sum_type = np.uint16 if whole.max() < 2**16 else np.uint32
+    worth = np.concatenate(has_value) * weight.astype(sum_type)[:, None]
+    count = min(NEIGHBOURS, worth.shape[1])
+    top = np.empty((len(place), count))
+    for best, values in zip(top, place, strict=True):
+        best[:] = np.partition(worth[values].sum(0, dtype=sum_type), -count)[-count:]
+    return (top.max(1) - top.mean(1)) / UNITS_PER_NAT, top.max(1) / np.maximum(whole, 1)

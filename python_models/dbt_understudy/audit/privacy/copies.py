@@ -61,7 +61,9 @@ def copied_rows(inputs: AuditInputs, check: str) -> Finding:
     # A held-out person's copy counts with the control, which gives a few copies of members more weight.
     is_member = inputs.source.training[rows.real]
     share = synthetic_share(len(rows.synthetic), size, size) * float(is_member.mean())
-    found = surplus((is_copied & is_member)[matched[np.argsort(-rarity, kind="stable")]], share)
+    is_synthetic = (is_copied & is_member)[matched[np.argsort(-rarity, kind="stable")]]
+    # A fresh sample's matches would be as rare as the real ones. So where it has few, they must not all come first.
+    found = surplus(is_synthetic, min(share, (is_synthetic.sum() + 1) / (len(matched) + 1)))
     sampled = f"{size:,} individuals and {len(rows.synthetic):,} synthetic rows"
     return surplus_finding(
         check,

@@ -37,3 +37,10 @@ def alone(on_cuda: bool) -> Iterator[None]:
             yield
         finally:
             torch.set_num_threads(threads)
+
+
+def half_precision(device: torch.device) -> torch.autocast:
+    """For training, on a processor that multiplies 16-bit numbers itself. Weights and losses stay in 32 bits."""
+    # An older torch cannot say.
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
+    return torch.autocast("cpu", torch.bfloat16, device.type == "cpu" and bool(capabilities.get("avx512_bf16")))

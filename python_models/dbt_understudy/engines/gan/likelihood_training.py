@@ -6,6 +6,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from dbt_understudy.engines.gan.device import half_precision
 from dbt_understudy.engines.gan.layers import Adam
 from dbt_understudy.engines.gan.mode_network import ModeNetwork
 from dbt_understudy.progress import Progress
@@ -87,7 +88,8 @@ def train_by_likelihood(
         if len(queue) < batch:
             queue = torch.randperm(size, generator=rng)
         rows, queue = queue[:batch], queue[batch:]
-        batch_loss = network.losses(train[:, rows], drop, rng).mean()
+        with half_precision(train.device):
+            batch_loss = network.losses(train[:, rows], drop, rng).mean()
         optimiser.step(torch.autograd.grad(batch_loss, optimiser.parameters), _rate(step / steps), decay)
         if step * GAP_CHECKS % steps < GAP_CHECKS:
             gap, gain = gauge.measure()
