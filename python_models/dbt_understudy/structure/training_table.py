@@ -16,7 +16,7 @@ from dbt_understudy.tabular.rarity import GROUPS_IN_A_RANGE, SURELY_SHOWN, new_h
 from dbt_understudy.tabular.sql import is_instant, is_ordered, kind_of
 from dbt_understudy.tabular.text_columns import presence
 from dbt_understudy.tabular.units import DAY
-from dbt_understudy.tabular.values import Floats, Ints, Values, index_values, numbers_of
+from dbt_understudy.tabular.values import Floats, Ints, Mask, Values, index_values, numbers_of
 
 
 class TrainingTable:
@@ -34,6 +34,17 @@ class TrainingTable:
 
     def holders_of(self, column: ColumnPolicy) -> Ints:
         return self.source.holders_of(column)[:, self.places]
+
+    def near(self, name: str, reach: int) -> list[str]:
+        """The other columns that lie within so many of this one."""
+        names = list(self.columns)
+        place = names.index(name)
+        return names[max(place - reach, 0) : place] + names[place + 1 : place + reach + 1]
+
+    def is_light(self, name: str, share: float) -> Mask:
+        """Whether each row's value is one that less than this share of rows have."""
+        codes = self.studied[name].values.codes
+        return np.asarray(np.bincount(codes)[codes] < share * len(codes))
 
     @cached_property
     def studied(self) -> dict[str, ColumnValues]:

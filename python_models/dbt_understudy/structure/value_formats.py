@@ -17,6 +17,8 @@ MAX_OPEN_SHARE, HARDLY_ANYONE = 0.03, 5
 MIN_SCATTERED_SHARE = 0.5
 # Up to this many common values are modelled one by one.
 MAX_DISCRETE_VALUES = 100
+# A value that this share of rows have is a mode of its own, which the network draws exactly.
+OWN_MODE_SHARE = 0.01
 
 
 @dataclass(frozen=True)

@@ -8,19 +8,20 @@ from dbt_understudy.config.columns import RESERVED_PREFIX, ColumnPolicy
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.progress import Log
 from dbt_understudy.structure.learning import learn_structure
-from dbt_understudy.structure.patterns.pattern import RowPattern, of_kind
+from dbt_understudy.structure.patterns.pattern import HiddenColumn, RowPattern, of_kind
 from dbt_understudy.structure.training_table import TrainingTable
+from dbt_understudy.structure.value_formats import CodeSet, study_values
 from dbt_understudy.synthesis.coarsening import STEPS, Coarsening, with_noisy_counts
 from dbt_understudy.synthesis.constraints.enforcing import require_not_null
 from dbt_understudy.synthesis.encoding.codec import Codec
-from dbt_understudy.synthesis.encoding.encoder import Encoded, encode, encode_text
+from dbt_understudy.synthesis.encoding.encoder import Encoded, encode
 from dbt_understudy.synthesis.identifiers.fitting import fit_table_stand_ins
 from dbt_understudy.synthesis.network import Weights
 from dbt_understudy.synthesis.relational.context import build_spec
 from dbt_understudy.synthesis.relational.fitting import RelationalFitter, Train
 from dbt_understudy.synthesis.relational.model import RelationalModel
 from dbt_understudy.synthesis.spec import GeneratorSpec
-from dbt_understudy.tabular.values import Floats, Ints
+from dbt_understudy.tabular.values import Floats, Ints, index_values
 
 NAMED_NOTICES, MAX_LOST_TOTAL = 20, 0.05
 
@@ -40,14 +41,13 @@ def prepare_training(
     source: Source, train_helper: Train, rng: np.random.Generator, notify: Log, coarsening: int = 0
 ) -> TrainingData:
     structure, table = learn_structure(source, rng)
-    encoded, fitter = (
-        _encode(table, STEPS[coarsening], rng, notify),
-        RelationalFitter(table, structure, train_helper, rng),
-    )
-    hidden = [column for pattern in of_kind(structure.patterns, RowPattern) for column in pattern.encode(table)]
+    step, within_rows = STEPS[coarsening], of_kind(structure.patterns, RowPattern)
+    encoded = _encode(table, step, rng, notify)
+    fitter = RelationalFitter(table, structure, train_helper, rng)
+    hidden = [column for pattern in within_rows for column in pattern.encode(table)]
     hidden += fitter.fit_others(encoded)
-    encoded += [encode_text(text, table.holders_of(column), column, rng) for column, text in hidden]
-    columns = [*table.source.columns, *(column for column, _ in hidden)]
+    encoded += [_encode_hidden(table, one, step, rng) for one in hidden]
+    columns = [*table.source.columns, *(one.column for one in hidden)]
     spec, encoded = build_spec(columns, encoded, fitter.features(columns, encoded), table.person, rng)
     spec = spec.model_copy(
         update={
@@ -61,6 +61,14 @@ def prepare_training(
     )
     require_not_null(spec, fitter.relational.scattered)
     return TrainingData(spec, encoded, table.person, fitter.relational, fitter.weights)
+
+
+def _encode_hidden(table: TrainingTable, hidden: HiddenColumn, step: Coarsening, rng: np.random.Generator) -> Encoded:
+    column = hidden.column
+    studied = study_values(index_values(hidden.text, column.scale_type), table.holders_of(column), column)
+    if hidden.is_place:
+        studied = replace(studied, code_set=CodeSet(is_closed=True, is_listed=True))
+    return encode(studied, column, rng, range_modes=step.range_modes, is_place=hidden.is_place)
 
 
 def _encode(table: TrainingTable, step: Coarsening, rng: np.random.Generator, notify: Log) -> list[Encoded]:

@@ -60,7 +60,9 @@ class Block(nn.Module):
                 place = torch.linspace(0, 1, codec.ordered_modes)[:, None]
                 bumps = torch.cat([torch.exp(-(((place - torch.linspace(0, 1, n)) * (n - 1)) ** 2)) for n in BUMPS], 1)
                 basis[j, : codec.ordered_modes] = bumps * (bumps > 1e-4)  # Denormals are slow.
-                free_weight[j, : codec.ordered_modes] = 1 if codec.is_nominal else FREE_WEIGHT_WHEN_ORDERED
+                free_weight[j, : codec.ordered_modes] = (
+                    1 if codec.is_nominal or codec.is_place else FREE_WEIGHT_WHEN_ORDERED
+                )
         for name, buffer in (("basis", basis), ("free_weight", free_weight), ("prior", prior)):
             self.register_buffer(name, buffer, persistent=False)
         # Embeddings and heads lie side by side in the last dimension.

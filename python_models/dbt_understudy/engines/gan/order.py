@@ -23,13 +23,14 @@ def size_class(codec: Codec) -> int:
 def arrange(encoded: Sequence[Encoded], rng: np.random.Generator, given: int = 0) -> tuple[Ints, NDArray[np.float32]]:
     """The order of one section's columns, and each one's weights on the earlier ones.
 
-    The first `given` stay first. Then come those with few modes. Within a size class, the next is the one most
+    The first `given` stay first. Then come places, and then columns with few modes. Within a size class, the next is the one most
     tied to a column already placed.
     """
     rows = rng.permutation(len(encoded[0].modes))[:SAMPLE_ROWS]
     coarse = [column.codec.coarse_bins[column.modes[rows]] for column in encoded]
     information = mutual_information(coarse, coarse)
     classes = np.array([size_class(column.codec) for column in encoded], dtype=np.float64)
+    classes[[column.codec.is_place for column in encoded]] = 0
     classes[:given] -= 100
     order, tie = [], -1e-9 * np.array([column.codec.modes for column in encoded])
     for _ in encoded:

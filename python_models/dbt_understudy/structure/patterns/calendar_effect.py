@@ -60,9 +60,8 @@ class CalendarEffect(Formula):
 
 def _telling_parts(table: TrainingTable, name: str, rows: Ints) -> tuple[Part, ...]:
     """Other dates are left out: they share its parts only by lying near it."""
-    names, rows = list(table.columns), rows[np.isfinite(table.instants[name][rows])]
-    near = names[max(names.index(name) - REACH, 0) : names.index(name) + REACH]
-    values = [table.studied[other].values for other in near if other not in table.instants]
+    rows = rows[np.isfinite(table.instants[name][rows])]
+    values = [table.studied[other].values for other in table.near(name, REACH) if other not in table.instants]
     if not values or not len(rows):
         return ()
     others = [Coded("", one.codes[rows], len(one.axis), one.null).coarse(6, 12) for one in values]

@@ -63,7 +63,7 @@ class Offset(Formula):
             work_out(table.rows, types, [as_cell(difference, gap_type)]).column(0),
             table.studied[name].values,
         )
-        is_light = np.bincount(values.codes)[values.codes] < HEAVY_SHARE * len(text)
+        is_light = table.is_light(name, HEAVY_SHARE)
         places = np.where(is_light & (values.codes < len(values.axis)), np.arange(len(text)), -1)
         return [HiddenColumn(helper_column(gap, column, gap_type), take(text, places))]
 

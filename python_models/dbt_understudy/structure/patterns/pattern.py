@@ -19,6 +19,8 @@ from dbt_understudy.tabular.values import Mask
 P = TypeVar("P", bound="Pattern")
 # Columns further apart than this are not compared, which keeps the cost linear in columns.
 REACH = 256
+# The same for a search that tries several columns together.
+FORMULA_REACH = 20
 
 
 class HiddenColumn(NamedTuple):
@@ -26,6 +28,8 @@ class HiddenColumn(NamedTuple):
 
     column: ColumnPolicy
     text: pa.ChunkedArray
+    # Whether it numbers places, which take many more modes than an amount does.
+    is_place: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,11 @@ class RowPattern(Pattern):
     def is_optional(self) -> bool:
         """Whether it may be given up, where keeping it would cost too many rows."""
         return True
+
+    @property
+    def is_approximate(self) -> bool:
+        """Whether its `target` may move on to the nearest value that the column can show."""
+        return False
 
     def encode(self, table: TrainingTable) -> Sequence[HiddenColumn]:
         """Further columns for the network to learn, from which `restore` works."""

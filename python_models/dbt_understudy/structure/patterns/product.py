@@ -8,13 +8,13 @@ import numpy as np
 
 from dbt_understudy.structure.patterns.formula import rounded_like
 from dbt_understudy.structure.patterns.found_formula import FoundFormula
-from dbt_understudy.structure.patterns.pattern import Pattern
+from dbt_understudy.structure.patterns.pattern import FORMULA_REACH, Pattern
 from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.tabular.sql import quote
 from dbt_understudy.tabular.values import Floats, Ints
 
-# A target's factors lie within this many amounts of it. On a wide table, within the second.
-REACH, WIDE_REACH, WIDE = 20, 8, 100
+# Past the second figure of amounts, a target's factors lie within the first of it.
+WIDE_REACH, WIDE = 8, 100
 SCREENED_ROWS, EXTENDED, FORMS, MIN_DISTINCT = 48, 8, 8, 13
 MIN_SCREENED_SHARE = 0.7
 POWERS = (1, -1, 2, -2)
@@ -35,7 +35,7 @@ class Product(FoundFormula):
         names = [name for name in table.amounts if not table.studied[name].code_set.is_nominal]
         factors, reach = (
             [_factors(name, table.amounts[name]) for name in names],
-            REACH if len(names) <= WIDE else WIDE_REACH,
+            FORMULA_REACH if len(names) <= WIDE else WIDE_REACH,
         )
         suspects = []
         for place, name in enumerate(names):

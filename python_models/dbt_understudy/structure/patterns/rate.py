@@ -7,8 +7,8 @@ import numpy as np
 
 from dbt_understudy.structure.patterns.formula import rounded_like
 from dbt_understudy.structure.patterns.found_formula import MIN_SHARE, FoundFormula
-from dbt_understudy.structure.patterns.pattern import Pattern
-from dbt_understudy.structure.patterns.product import MIN_SCREENED_SHARE, REACH, constant_of, screened_rows
+from dbt_understudy.structure.patterns.pattern import FORMULA_REACH, Pattern
+from dbt_understudy.structure.patterns.product import MIN_SCREENED_SHARE, constant_of, screened_rows
 from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.tabular.rarity import SURELY_SHOWN, holders
 from dbt_understudy.tabular.sql import literal, quote, text_of
@@ -23,12 +23,10 @@ class Rate(FoundFormula):
     @classmethod
     def find(cls, table: TrainingTable, earlier: Sequence[Pattern], rng: np.random.Generator) -> Iterator[Self]:
         """The later of the two amounts is tried as the target first, as a table is usually laid out."""
-        names = list(table.columns)
-        for place, name in reversed(list(enumerate(names))):
+        for name in reversed(table.columns):
             if name not in table.amounts or not len(rows := screened_rows(table, name, rng)):
                 continue
-            near = [other for other in names[max(place - REACH, 0) : place + REACH + 1] if other != name]
-            for base, label in _suspects(table, name, near, rows):
+            for base, label in _suspects(table, name, table.near(name, FORMULA_REACH), rows):
                 is_known = any(set(other.columns) >= {name, base} for other in earlier if other.target)
                 if not is_known and (sql := _by_label(table, name, base, label)):
                     yield from filter(None, [cls.tried(table, earlier, name, sql, (base, label))])

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, SerializeAsAny
 
 from dbt_understudy.structure.patterns.calendar_effect import CalendarEffect
 from dbt_understudy.structure.patterns.compact_date import CompactDate
+from dbt_understudy.structure.patterns.coordinate import Coordinate
 from dbt_understudy.structure.patterns.date_part import DatePart
 from dbt_understudy.structure.patterns.declared_formula import DeclaredFormula
 from dbt_understudy.structure.patterns.duration import Duration
@@ -16,6 +17,7 @@ from dbt_understudy.structure.patterns.ordering import Ordering
 from dbt_understudy.structure.patterns.parent_copy import ParentCopy
 from dbt_understudy.structure.patterns.pattern import Pattern
 from dbt_understudy.structure.patterns.product import Product
+from dbt_understudy.structure.patterns.proportion import Proportion
 from dbt_understudy.structure.patterns.rate import Rate
 from dbt_understudy.structure.patterns.shared_key import SharedKey
 from dbt_understudy.structure.patterns.sum import Sum
@@ -38,8 +40,10 @@ KINDS: list[type[Pattern]] = [
     Duration,
     Product,
     Rate,
+    Coordinate,
     Ordering,
     Offset,
+    Proportion,
     Tie,
     CalendarEffect,
 ]

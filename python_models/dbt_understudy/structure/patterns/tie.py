@@ -8,17 +8,14 @@ import pyarrow as pa
 
 from dbt_understudy.config.columns import RESERVED_PREFIX, helper_column
 from dbt_understudy.structure.patterns.formula import Formula, where_both_exist
-from dbt_understudy.structure.patterns.pattern import HiddenColumn, Pattern, can_join
-from dbt_understudy.structure.patterns.product import REACH
+from dbt_understudy.structure.patterns.pattern import FORMULA_REACH, HiddenColumn, Pattern, can_join
 from dbt_understudy.structure.training_table import TrainingTable
+from dbt_understudy.structure.value_formats import OWN_MODE_SHARE
 from dbt_understudy.tabular.rarity import SURELY_SHOWN
 from dbt_understudy.tabular.sql import quote
-from dbt_understudy.tabular.values import Mask
 
 SCREENED_ROWS, MAX_ANCHORS, KEPT = 4_000, 3, 24
 MIN_SHARE = 0.02
-# A value that this share of rows have is a mode of its own, which the network ties by itself.
-HEAVY_SHARE = 0.01
 
 
 class Tie(Formula):
@@ -31,7 +28,10 @@ class Tie(Formula):
         rows = rng.permutation(len(table.rows))[:SCREENED_ROWS]
         sample = np.array([table.amounts[name][rows] for name in names])
         for place, name in enumerate(names):
-            first, own = max(place - REACH, 0), np.where(_is_light(table, name)[rows], sample[place], np.nan)
+            first, own = (
+                max(place - FORMULA_REACH, 0),
+                np.where(table.is_light(name, OWN_MODE_SHARE)[rows], sample[place], np.nan),
+            )
             step = table.studied[name].step
             ties, near = (
                 (np.abs(np.abs(sample[first:place] - own) - gap) < 1e-9).sum(1) for gap in (0, step or np.inf)
@@ -49,11 +49,8 @@ class Tie(Formula):
 
     def encode(self, table: TrainingTable) -> list[HiddenColumn]:
         name, *anchors, which = self.inputs
-        is_equal = [(table.amounts[name] == table.amounts[anchor]) & _is_light(table, name) for anchor in anchors]
+        is_equal = [
+            (table.amounts[name] == table.amounts[anchor]) & table.is_light(name, OWN_MODE_SHARE) for anchor in anchors
+        ]
         text = np.select(is_equal, [str(n) for n in range(len(anchors))], "none")
         return [HiddenColumn(helper_column(which, table.columns[name], "VARCHAR"), pa.chunked_array([text]))]
-
-
-def _is_light(table: TrainingTable, name: str) -> Mask:
-    codes = table.studied[name].values.codes
-    return np.asarray(np.bincount(codes)[codes] < HEAVY_SHARE * len(codes))

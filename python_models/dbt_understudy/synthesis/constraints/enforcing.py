@@ -4,12 +4,14 @@ from collections.abc import Collection
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dbt_understudy.config.expressions import is_false
 from dbt_understudy.errors import UnderstudyError, refuse
 from dbt_understudy.structure.patterns.pattern import Drawing, Pattern, RowPattern, of_kind
 from dbt_understudy.synthesis.spec import GeneratorSpec
-from dbt_understudy.tabular.values import Mask
+from dbt_understudy.tabular.text_columns import with_column
+from dbt_understudy.tabular.values import Mask, comparable
 
 # By the name of a constraint, or the label of a pattern.
 Broken = dict[str, Mask]
@@ -20,11 +22,27 @@ def enforce(rows: pa.Table, spec: GeneratorSpec, rng: np.random.Generator) -> tu
     patterns, drawing = of_kind(spec.patterns, RowPattern), Drawing(spec.types, spec.patterns, rng)
     is_stale = False
     for pattern in patterns:
-        before, rows = rows, pattern.restore(rows, drawing)
+        before, rows = rows, _restored(rows, pattern, spec, drawing)
         is_stale |= pattern.target is None and rows is not before
     for pattern in (pattern for pattern in patterns if is_stale and pattern.target):
-        rows = pattern.restore(rows, drawing)
+        rows = _restored(rows, pattern, spec, drawing)
     return rows, breaches(rows, spec, is_fresh=True)
+
+
+def _restored(rows: pa.Table, pattern: RowPattern, spec: GeneratorSpec, drawing: Drawing) -> pa.Table:
+    """An approximate value moves to the nearest that its column can show. Past the column's ends, it stays as drawn."""
+    restored = pattern.restore(rows, drawing)
+    if not (pattern.is_approximate and pattern.target):
+        return restored
+    codec = spec.codecs[spec.places[pattern.target]]
+    if not codec.ordered_modes:
+        return rows
+    numbers = comparable(restored[pattern.target], codec.data_type)
+    is_inside = (codec.bounds[0] <= numbers) & (numbers <= codec.bounds[1])
+    text = pc.replace_with_mask(
+        rows[pattern.target].combine_chunks(), is_inside, codec.nearest_text(numbers[is_inside])
+    )
+    return with_column(rows, pattern.target, text)
 
 
 def breaches(rows: pa.Table, spec: GeneratorSpec, *, is_fresh: bool = False) -> Broken:

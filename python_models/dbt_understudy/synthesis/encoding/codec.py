@@ -38,6 +38,8 @@ class Codec(Record):
     is_nominal: bool
     seasonality: Seasonality | None
     roundness: Roundness | None = None
+    # Whether it numbers the places on a map.
+    is_place: bool = False
 
     @classmethod
     def of(
@@ -109,7 +111,7 @@ class Codec(Record):
     @cached_property
     def is_binned(self) -> Mask:
         """Whether each mode is a stretch of amounts, and not one value or a set of labels."""
-        is_amount = (np.arange(self.modes) < self.ordered_modes) & (not self.is_nominal)
+        is_amount = (np.arange(self.modes) < self.ordered_modes) & (not (self.is_nominal or self.is_place))
         return np.asarray(is_amount & (self.by_mode(np.where(self.is_span, 2.0, 1.0)) > 1))
 
     def by_mode(self, per_bin: Floats) -> Floats:
@@ -168,6 +170,12 @@ class Codec(Record):
             lows[np.minimum(bin_index + 1, len(lows) - 1)],
         )
         return np.where(np.abs(above - numbers) < np.abs(below - numbers), above, below)
+
+    def nearest_text(self, numbers: Floats) -> pa.Array:
+        """The same as cells, in the column's unit."""
+        nearest = self.nearest(numbers)
+        nearest = np.where(np.isin(nearest, self._ends[0, ~self.is_span]), nearest, on_grid(nearest, self.step))
+        return from_axis(np.clip(nearest, *self.bounds), self.data_type, self.origin)
 
     def probes(self) -> tuple[Ints, pa.Array]:
         """Every label, and values spread through every span, with the bin of each."""

@@ -8,6 +8,7 @@ import pyarrow as pa
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.structure.value_formats import (
     MAX_DISCRETE_VALUES,
+    OWN_MODE_SHARE,
     ColumnValues,
     study_values,
 )
@@ -20,9 +21,10 @@ from dbt_understudy.tabular.sql import kind_of
 from dbt_understudy.tabular.values import Floats, Ints, index_values
 
 ROWS_PER_MODE = 110
+# Places on a map get smaller modes, and this many times more.
+ROWS_PER_PLACE, PLACES_PER_RANGE = 40, 6
 MIN_RANGE_MODES, MAX_RANGE_MODES = 10, 48
 MAX_CATEGORY_MODES, MAX_CODE_MODES = 250, 125
-OWN_MODE_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ def encode(
     weights: Floats | None = None,
     key: int | None = None,
     range_modes: int = MAX_RANGE_MODES,
+    is_place: bool = False,
 ) -> Encoded:
     """A table's columns share a `key`, which decides the values near the bar of rarity."""
     values, person, held, step, code_set = studied.values, studied.person, studied.held, studied.step, studied.code_set
@@ -69,6 +72,10 @@ def encode(
     bin_index = bin_of[codes]
     rows = np.bincount(bin_index + 1, weights, len(bins) + 1)
     rare_rows, rows = float(rows[0]), rows[1:]
+    rows_per_mode, range_modes = (
+        (ROWS_PER_PLACE, PLACES_PER_RANGE * range_modes) if is_place else (ROWS_PER_MODE, range_modes)
+    )
+    range_modes = min(max(int(rows[:ordered].sum()) // rows_per_mode, MIN_RANGE_MODES), range_modes)
     starts = _group(bins[:ordered], rows[:ordered], code_set.is_nominal, range_modes)
     ordered_modes = len(starts)
     # Past the cap, categories share one mode and are drawn within it by frequency.
@@ -91,6 +98,7 @@ def encode(
         bounds=(bins[0].low, bins[ordered - 1].high) if ordered else (0, 0),
         origin=values.origin if ordered else 0,
         is_nominal=code_set.is_nominal,
+        is_place=is_place,
         seasonality=fit_seasonality(
             values.axis[codes[in_span]], coarsest(person)[in_span], minimum, column.data_type, step
         ),
@@ -120,7 +128,7 @@ def _group(bins: list[Bin], rows: Ints, is_nominal: bool, range_modes: int) -> l
     if len(bins) <= MAX_DISCRETE_VALUES and all(part.code is not None for part in bins):
         return list(range(len(bins)))
     total = int(rows.sum())
-    per_mode = total / min(max(total // ROWS_PER_MODE, MIN_RANGE_MODES), range_modes)
+    per_mode = total / range_modes
     is_heavy = rows >= OWN_MODE_SHARE * total
     if is_nominal:
         is_heavy[np.argsort(-rows, kind="stable")[:MAX_CODE_MODES]] = True

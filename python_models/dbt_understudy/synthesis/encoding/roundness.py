@@ -3,14 +3,12 @@
 import numpy as np
 
 from dbt_understudy.records import Record
+from dbt_understudy.tabular.grains import GRAINS, are_often_round, coarsest_grains
 from dbt_understudy.tabular.rarity import holders
 from dbt_understudy.tabular.values import Floats, Ints
 
-GRAINS = np.array([float(f"{digit}e{exponent}") for exponent in range(-4, 10) for digit in (1, 5)])
 # Sizes are counted in half powers of ten, from the finest grain.
 SIZES = len(GRAINS)
-# This share of amounts must be rounder than chance would have them.
-MIN_EXCESS = 0.02
 
 
 class Roundness(Record):
@@ -33,13 +31,8 @@ class Roundness(Record):
 
 def fit_roundness(numbers: Floats, person: Ints, minimum: int, step: float) -> Roundness | None:
     """A grain that too few individuals use at some size is left out there."""
-    coarsest, sizes = np.full(len(numbers), -1), _sizes(numbers)
-    for place, grain in enumerate(GRAINS):
-        if grain >= step:
-            coarsest[np.abs(numbers / grain - np.round(numbers / grain)) * grain < 1e-9 + 1e-14 * abs(numbers)] = place
-    ten_steps = min(int(np.searchsorted(GRAINS, 9.9 * step)), SIZES - 1)
-    by_chance = step / GRAINS[ten_steps] + 2 * max(len(numbers), 1) ** -0.5
-    if (coarsest >= ten_steps).sum() <= (by_chance + MIN_EXCESS) * len(numbers):
+    coarsest, sizes = coarsest_grains(numbers, step), _sizes(numbers)
+    if not are_often_round(coarsest, step):
         return None
     known = (coarsest >= 0) & (numbers != 0)
     cells, rows = sizes[known] * SIZES + coarsest[known], np.bincount(sizes)
