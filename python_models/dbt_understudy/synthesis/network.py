@@ -1,9 +1,10 @@
 """What sampling needs from an engine."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from dbt_understudy.tabular.values import Floats, Ints
@@ -18,6 +19,14 @@ class Network(Protocol):
 
         A network may ignore `allowed` and give 1, since rows are filtered afterwards.
         """
+
+
+@runtime_checkable
+class SelectingNetwork(Protocol):
+    """A network that judges its own rows once they are finished."""
+
+    def chances(self, modes: Ints, rows: pa.Table) -> Floats | None:
+        """Each row's chance of being kept, or None to keep them all."""
 
 
 class ConditionalNetwork(Network, Protocol):

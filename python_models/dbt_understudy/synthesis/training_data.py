@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
 from dbt_understudy.config.columns import RESERVED_PREFIX, ColumnPolicy
 from dbt_understudy.datasets.source import Source
@@ -31,6 +32,8 @@ class TrainingData:
     spec: GeneratorSpec
     # One for each of the spec's columns.
     encoded: list[Encoded]
+    # The source's columns, as they are modelled.
+    rows: pa.Table
     person: Ints
     relational: RelationalModel
     # Of the helper networks.
@@ -60,7 +63,7 @@ def prepare_training(
         }
     )
     require_not_null(spec, fitter.relational.scattered)
-    return TrainingData(spec, encoded, table.person, fitter.relational, fitter.weights)
+    return TrainingData(spec, encoded, table.rows, table.person, fitter.relational, fitter.weights)
 
 
 def _encode_hidden(table: TrainingTable, hidden: HiddenColumn, step: Coarsening, rng: np.random.Generator) -> Encoded:

@@ -4,21 +4,23 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 
 import numpy as np
+import pyarrow as pa
 import torch
 from torch import nn
 
-from dbt_understudy.engines.gan.adversarial import (
+from dbt_understudy.engines.gan.device import alone, seeded
+from dbt_understudy.engines.gan.discriminator import PREFIX, Selector
+from dbt_understudy.engines.gan.drawing import Conditions, Drawer
+from dbt_understudy.engines.gan.likelihood_training import CHECK_ROWS, train_by_likelihood
+from dbt_understudy.engines.gan.mode_network import ModeNetwork
+from dbt_understudy.engines.gan.order import arrange
+from dbt_understudy.engines.gan.refiner import (
     RefinerInputs,
     find_contrasts,
     new_refiner,
     refine,
     train_adversarially,
 )
-from dbt_understudy.engines.gan.device import alone, seeded
-from dbt_understudy.engines.gan.drawing import Conditions, Drawer
-from dbt_understudy.engines.gan.likelihood_training import CHECK_ROWS, train_by_likelihood
-from dbt_understudy.engines.gan.mode_network import ModeNetwork
-from dbt_understudy.engines.gan.order import arrange
 from dbt_understudy.engines.gan.settings import MAX_REGULARISATION
 from dbt_understudy.synthesis.encoding.encoder import Encoded
 from dbt_understudy.synthesis.encoding.functional_dependencies import ANY
@@ -52,6 +54,10 @@ class Gan:
                 refiner = new_refiner(inputs, tensors[f"refiner.{n}.contrasts"], unused)
                 _restore(refiner, tensors, f"refiner.{n}.")
                 self._refiners.append((refiner, inputs))
+        self._selector = Selector(spec, weights) if f"{PREFIX}balance" in weights else None
+
+    def chances(self, modes: Ints, rows: pa.Table) -> Floats | None:
+        return self._selector.chances(modes, rows) if self._selector else None
 
     def draw(self, rows: int, allowed: Mapping[int, Floats], rng: np.random.Generator) -> tuple[Ints, Floats, float]:
         """Modes and positions, with a row for each column, and the chance that a free row meets the conditions."""
@@ -93,7 +99,7 @@ def train(
     rng: np.random.Generator,
     log: Callable[[str], None],
     *,
-    is_adversarial: bool = True,
+    is_refined: bool = False,
     on_cuda: bool = False,
 ) -> tuple[Weights, tuple[Attempt, ...]]:
     """Starts again with more regularisation, a bounded number of times, while its own validation shows memorising."""
@@ -130,7 +136,7 @@ def train(
             modes.cpu().numpy()[:, adversarial_rows],
             np.stack([column.positions[adversarial_rows] for column in encoded[: spec.drawn]]),
         )
-        drawn, sections_inputs = (pool, rng.random(pool.shape)), _refiner_inputs(spec) if is_adversarial else []
+        drawn, sections_inputs = (pool, rng.random(pool.shape)), _refiner_inputs(spec) if is_refined else []
         for n, inputs in enumerate(sections_inputs):
             refiner = new_refiner(inputs, find_contrasts(inputs.read(*real)[1]), torch_rng)
             train_adversarially(refiner, inputs, real, drawn, torch_rng)

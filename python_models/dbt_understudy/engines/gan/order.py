@@ -23,8 +23,8 @@ def size_class(codec: Codec) -> int:
 def arrange(encoded: Sequence[Encoded], rng: np.random.Generator, given: int = 0) -> tuple[Ints, NDArray[np.float32]]:
     """The order of one section's columns, and each one's weights on the earlier ones.
 
-    The first `given` stay first. Then come places, and then columns with few modes. Within a size class, the next is the one most
-    tied to a column already placed.
+    The first `given` stay first. Then come places, and then columns with few modes. Within a size class, the next
+    is the one most tied to a column already placed.
     """
     rows = rng.permutation(len(encoded[0].modes))[:SAMPLE_ROWS]
     coarse = [column.codec.coarse_bins[column.modes[rows]] for column in encoded]

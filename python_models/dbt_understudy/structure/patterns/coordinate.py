@@ -23,7 +23,7 @@ from dbt_understudy.tabular.units import on_grid
 from dbt_understudy.tabular.values import Floats, comparable, from_axis
 
 SCREENED_ROWS, FEWEST_POINTS, STRIPS, KEPT = 3_000, 100, 12, 4
-# What exact places must tell, in nats a point, beyond what a coarse grid does, and the most that chance does on one point.
+# What exact places must add to a coarse grid, in nats a point, and a bound on that figure's noise for one point.
 MIN_GAIN, NOISE = 0.08, 4
 _NAMES = re.compile(r"(?is)(?=.*(?<![a-z])lat(itude)?(?![a-z]))(?=.*(?<![a-z])(lng|lon(g(itude)?)?)(?![a-z]))")
 

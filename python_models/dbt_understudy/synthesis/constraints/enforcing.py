@@ -8,10 +8,11 @@ import pyarrow.compute as pc
 
 from dbt_understudy.config.expressions import is_false
 from dbt_understudy.errors import UnderstudyError, refuse
+from dbt_understudy.structure.patterns.ordering import Ordering
 from dbt_understudy.structure.patterns.pattern import Drawing, Pattern, RowPattern, of_kind
 from dbt_understudy.synthesis.spec import GeneratorSpec
 from dbt_understudy.tabular.text_columns import with_column
-from dbt_understudy.tabular.values import Mask, comparable
+from dbt_understudy.tabular.values import Ints, Mask, comparable
 
 # By the name of a constraint, or the label of a pattern.
 Broken = dict[str, Mask]
@@ -43,6 +44,15 @@ def _restored(rows: pa.Table, pattern: RowPattern, spec: GeneratorSpec, drawing:
         rows[pattern.target].combine_chunks(), is_inside, codec.nearest_text(numbers[is_inside])
     )
     return with_column(rows, pattern.target, text)
+
+
+def modes_once_enforced(drawn: Ints, rows: pa.Table, spec: GeneratorSpec) -> Ints:
+    """Corrects the modes of the columns that `enforce` sets."""
+    traded = [ordering.high for ordering in of_kind(spec.patterns, Ordering) if ordering.is_traded]
+    for name in {*traded, *filter(None, (pattern.target for pattern in of_kind(spec.patterns, RowPattern)))}:
+        j = spec.places[name]
+        drawn[j] = spec.codecs[j].read(rows[j])[0] % spec.codecs[j].modes
+    return drawn
 
 
 def breaches(rows: pa.Table, spec: GeneratorSpec, *, is_fresh: bool = False) -> Broken:

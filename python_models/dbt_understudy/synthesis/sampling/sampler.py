@@ -7,12 +7,17 @@ import numpy as np
 import pyarrow as pa
 
 from dbt_understudy.config.conditions import Stratum, apportion
-from dbt_understudy.structure.patterns.ordering import Ordering
-from dbt_understudy.structure.patterns.pattern import RowPattern, of_kind
-from dbt_understudy.synthesis.constraints.enforcing import Broken, any_of, breaches, enforce, unmeetable
+from dbt_understudy.synthesis.constraints.enforcing import (
+    Broken,
+    any_of,
+    breaches,
+    enforce,
+    modes_once_enforced,
+    unmeetable,
+)
 from dbt_understudy.synthesis.constraints.uniqueness import make_unique
 from dbt_understudy.synthesis.identifiers.stand_ins import Chunk
-from dbt_understudy.synthesis.network import Network, Networks
+from dbt_understudy.synthesis.network import Network, Networks, SelectingNetwork
 from dbt_understudy.synthesis.relational.drawing import SequenceDrawer
 from dbt_understudy.synthesis.relational.keys import with_identifiers, with_other_parents
 from dbt_understudy.synthesis.relational.lookups import dangling, scatter
@@ -154,12 +159,16 @@ class Sampler:
                 raise too_rare(stratum, "as a whole", minimum)
             if size >= MIN_FILTERED_ROWS and is_kept[met].mean() < MIN_SHARE_KEPT:
                 raise unmeetable(broken, spec)
-            is_fit = met & is_kept
+            is_fit = met & is_kept & self._is_selected(modes, text)
             found, share_fit = found + int(is_fit.sum()), max(float(is_fit.mean()), 1e-3)
             parts.append((modes, text) if is_fit.all() else (modes[:, is_fit], text.filter(is_fit)))
             size = max(min(int(1.02 * (rows - found) / share_fit), 4 * rows), MIN_FILTERED_ROWS)
         modes = parts[0][0] if len(parts) == 1 else np.concatenate([part[0] for part in parts], axis=1)
         return modes[:, :rows], pa.concat_tables(part[1] for part in parts)[:rows]
+
+    def _is_selected(self, modes: Ints, rows: pa.Table) -> Mask:
+        chances = self.network.chances(modes, rows) if isinstance(self.network, SelectingNetwork) else None
+        return np.ones(len(rows), dtype=bool) if chances is None else self.rng.random(len(rows)) < chances
 
     def _attempt(self, size: int, allowed: Mapping[int, Mask]) -> tuple[Ints, pa.Table, float, Broken]:
         """Also gives the chance that a free row has the allowed modes. Runs are drawn freely, and then filtered."""
@@ -175,8 +184,4 @@ class Sampler:
         drawn, positions, chance = self.network.draw(size, shares, self.rng)
         drawn, text = spec.decode(drawn, positions, allowed)
         text, broken = self._ruled(text)
-        traded = [ordering.high for ordering in of_kind(spec.patterns, Ordering) if ordering.is_traded]
-        for name in {*traded, *filter(None, (pattern.target for pattern in of_kind(spec.patterns, RowPattern)))}:
-            j = spec.places[name]
-            drawn[j] = codecs[j].read(text[j])[0] % codecs[j].modes
-        return drawn, text, chance, broken
+        return modes_once_enforced(drawn, text, spec), text, chance, broken
