@@ -11,7 +11,6 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 
-from dbt_understudy.config.columns import types_of
 from dbt_understudy.config.conditions import parse_strata
 from dbt_understudy.config.constraints import unique_sets
 from dbt_understudy.config.family import Family
@@ -36,6 +35,7 @@ from dbt_understudy.pipeline.sample import sampling_job
 from dbt_understudy.pipeline.sampling_job import Job, stream
 from dbt_understudy.pipeline.spark import unaudited_frame
 from dbt_understudy.policy.decide import Declared, decide
+from dbt_understudy.policy.nested import with_fields
 from dbt_understudy.policy.ruling import Judge
 from dbt_understudy.synthesis.generator import Generator
 from dbt_understudy.tabular.sql import Relation, as_typed, column_types, scratch
@@ -127,7 +127,7 @@ class Synthesizer:
         return sampling_job(generator, int(rows), int(self._rng.integers(2**63)), strata, _PLACE)
 
     def _tables(self, job: Job) -> Iterator[pa.Table]:
-        types = types_of(job.generator.spec.released)
+        types = job.generator.spec.released_types
         return (
             as_typed(scratch(), text, types).to_arrow_table()
             for text in stream(job, self._settings.device, _logger.info)
@@ -174,7 +174,9 @@ class Synthesizer:
             refuse(size_problems(_PLACE, len(rows), len(types)) + width_problems(self._settings, _PLACE, len(types)))
         config = self._config(types)
         keys = {key[0] for key in unique_sets(config.declarations, list(types)) if len(key) == 1}
-        decision = decide(config, types if rows is None else rows, Declared(keys), Judge((), uncovered="low"))
+        declared, judge = Declared(keys), Judge((), uncovered="low")
+        decision = decide(config, types if rows is None else rows, declared, judge)
+        decision = decision if rows is None else with_fields(decision, config, rows, declared, judge)
         columns, people = decision.with_groups()
         refuse(unit_problems(config, decision.repeated, {}))
         treated = (column.column for column in columns if column.treated)
@@ -183,7 +185,9 @@ class Synthesizer:
         tested = rows if self._settings.capabilities.learns_from_values else None
         constraints = kept_constraints(config, columns, Family(), tested, _logger.warning)
         size = 0 if rows is None else len(rows)
-        return plan_table(config, columns, people, source_rows=size, constraints=constraints)
+        return plan_table(
+            config, columns, people, source_rows=size, constraints=constraints, nestings=decision.nestings
+        )
 
 
 def _require_individuals(plan: TablePlan, individuals: int) -> None:

@@ -173,7 +173,7 @@ def test_amounts_are_as_round_as_they_were():
 
 def test_the_owner_is_told_when_hiding_the_extremes_costs_a_total(caplog):
     sampled(table("if(price > 1085, 99 * price, price) as claim, weight"))
-    [told] = [message for message in caplog.messages if "will sum to about" in message]
+    [told] = [message for message in caplog.messages if "of its total" in message]
     assert told.startswith('"claim"')
 
 

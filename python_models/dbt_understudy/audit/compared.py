@@ -52,7 +52,7 @@ class Compared:
 
 def compare(source: Source, synthetic: pa.Table, policy: ColumnPolicy) -> Compared:
     both = pa.chunked_array(source.rows[policy.column].chunks + synthetic[policy.column].chunks, pa.string())
-    reading = reading_of(source.rows[policy.column], policy)
+    reading = None if policy.column in source.labelled else reading_of(source.rows[policy.column], policy)
     values = index_values(both, policy.scale_type, reading("x") if reading else "")
     real, synthetic_codes = np.split(values.codes, [len(source.rows)])
     training, person = real[source.training], source.holders_of(policy)[:, source.training]

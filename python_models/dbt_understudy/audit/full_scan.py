@@ -1,7 +1,7 @@
 """The exact checks. They read every real row and every synthetic one, in DuckDB, at any size."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from dbt_understudy.audit.readings import Reading
@@ -38,6 +38,8 @@ class FullScan:
     real: Relation
     candidate: Relation
     log: Log = lambda _: None
+    # The columns that may have labels which no real row has, in any letter case or padding.
+    made_up: Container[str] = ()
 
     def copies(self, columns: Sequence[str]) -> int:
         return _among(*(_keys(rows, row_hash(columns)) for rows in (self.candidate, self.real)))
@@ -89,7 +91,12 @@ class FullScan:
         common = held.filter(f"n >= {[column.min_individuals for column in tests]}[place + 1]")
         rare = shown.set_alias("shown").join(common.set_alias("common"), "place, cell", "anti")
         names = [column.column for column in tests]
-        return Counter({names[place]: int(n) for place, n in rare.aggregate("place, sum(cells)", "place").fetchall()})
+        found = Counter({names[place]: int(n) for place, n in rare.aggregate("place, sum(cells)", "place").fetchall()})
+        for column in (column for column in tests if column.column in self.made_up):
+            found[column.column] -= scalar(
+                self.candidate, f"count({plain_text(quote(column.column))})"
+            ) - self.real_cells(column)
+        return found
 
     def _rare_extremes(self, columns: Sequence[ColumnPolicy], holder: str) -> Counter[str]:
         ends = [(column, end) for column in columns if is_ordered(column.scale_type) for end in ("min", "max")]

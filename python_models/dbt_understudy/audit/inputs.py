@@ -45,7 +45,7 @@ class AuditInputs:
     @cached_property
     def full_scan(self) -> FullScan:
         assert self.source.prepared is not None
-        return FullScan(self.source.prepared, self.candidate, self.log)
+        return FullScan(self.source.prepared, self.candidate, self.log, self.source.made_up)
 
     @cached_property
     def modelled(self) -> list[Compared]:

@@ -105,6 +105,8 @@ def _treatment(column: ColumnPolicy) -> str:
         return f"replaced with the made-up values of {column.references}"
     if column.is_replaced:
         return f"replaced ({column.treatment}); the generator never sees its values"
+    if column.treatment == "by_field":
+        return "each of its fields is protected as a column of its own; `understudy sync` lists them"
     if column.treatment == "withhold":
         return f"{column.treated or 'withheld'}: always NULL"
     first = f"{column.treated}; then " if column.treated else ""

@@ -21,7 +21,7 @@ Replacement = Literal[
     "fake_address",
     "fake_text",
 ]
-Treatment = Literal["synthesise", "withhold", "parent_key", "public"] | Replacement
+Treatment = Literal["synthesise", "withhold", "by_field", "parent_key", "public"] | Replacement
 
 
 class ColumnPolicy(Record):
@@ -60,7 +60,7 @@ class ColumnPolicy(Record):
 
     @property
     def is_replaced(self) -> bool:
-        return self.treatment not in ("synthesise", "withhold", "public")
+        return self.treatment not in ("synthesise", "withhold", "by_field", "public")
 
 
 def strictest(columns: Sequence[ColumnPolicy]) -> int:

@@ -134,8 +134,12 @@ def _reading(
     for column in used:
         reads_value = column.column.lower() in by_value
         is_made_up = kind != "unique" and reads_value and column.treatment.startswith("fake_")
-        if column.treatment == "withhold" or is_made_up or (column.treated and reads_value):
-            how = "made up" if is_made_up else column.treated or "withheld"
+        if column.treatment in ("withhold", "by_field") or is_made_up or (column.treated and reads_value):
+            how = (
+                "made up"
+                if is_made_up
+                else column.treated or ("nested" if column.treatment == "by_field" else "withheld")
+            )
             return Reading(declaration, None, f'{name} is not kept, since "{column.column}" is {how}')
     constraint = Constraint(
         name=name,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dbt_understudy.config.family import Family
+from dbt_understudy.config.nesting import Nesting
 from dbt_understudy.config.people import People
 from dbt_understudy.config.settings import Epsilon
 from dbt_understudy.config.treatments import Step
@@ -37,3 +38,4 @@ class Synced(Record):
     # By the id of the rule that demands them.
     terms: dict[str, EngineTerms] = Field(default_factory=dict)
     treatments: dict[str, tuple[Step, ...]] = Field(default_factory=dict)
+    nestings: tuple[Nesting, ...] = ()

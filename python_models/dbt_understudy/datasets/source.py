@@ -53,6 +53,9 @@ class Source:
     groups: Mapping[Group, Ints] = field(default_factory=dict)
     # Each row's individual, as a keyed hash that is the same in every model of the project.
     person_hashes: NDArray[np.uint64] | None = None
+    # For an audit: the columns of text that the generator kept as labels, and those of them that have made-up ones.
+    labelled: frozenset[str] = frozenset()
+    made_up: frozenset[str] = frozenset()
 
     def holders_of(self, column: ColumnPolicy) -> Ints:
         """A line for each way in which the holders of this column's values are counted."""

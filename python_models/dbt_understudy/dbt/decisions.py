@@ -25,6 +25,7 @@ from dbt_understudy.pipeline.compatibility import floor_problems, settings_probl
 from dbt_understudy.pipeline.plan import TablePlan
 from dbt_understudy.pipeline.preview import preview_structure
 from dbt_understudy.policy.decide import Decision, Declared, decide, engine_terms
+from dbt_understudy.policy.nested import with_fields
 from dbt_understudy.policy.rules import Rule
 from dbt_understudy.policy.ruling import Judge, Lineage
 from dbt_understudy.progress import Log
@@ -191,6 +192,8 @@ def _decide(
         references={r.columns: tables[r.parent].config.settings.public for r in references if r.child == model.name},
     )
     decision = decide(config, contents, declared, judge, log=lambda text: echo(f"{model.name}: {text}"))
+    if not isinstance(contents, dict):
+        decision = with_fields(decision, config, contents, declared, judge)
     columns, treatments = decision.columns, decision.treatments
     if not model.is_read:
         # No real value is there to treat.

@@ -51,5 +51,6 @@ def _mart(
 
 
 def _protection(column: ColumnPolicy) -> str:
-    words = {"withhold": "Always NULL", "public": "Real", "synthesise": "Synthetic"}.get(column.treatment, "Made up")
-    return f"({', '.join(filter(None, [words, column.treated]))}; level {column.sensitivity}.)"
+    words = {"withhold": "Always NULL", "public": "Real", "synthesise": "Synthetic", "by_field": "Synthetic"}
+    how = filter(None, [words.get(column.treatment, "Made up"), column.treated])
+    return f"({', '.join(how)}; level {column.sensitivity}.)"

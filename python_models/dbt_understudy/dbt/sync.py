@@ -82,6 +82,7 @@ def _model_files(
             people=model.people,
             treatments=model.treatments,
             terms=model.terms,
+            nestings=model.decision.nestings,
         )
         nodes = thin_models(model.columns, synced, capabilities)
         files |= {folders.models / name / file: text for file, text in nodes.items()}

@@ -25,6 +25,9 @@ def summary(model: Decided) -> list[str]:
         found = _people_and_joins(structure, columns) | structure.by_kind() | _protection(columns, awaiting)
         lines = [f"{name}: {len(columns)} columns ({counts})"]
         lines += [f"  {label}: {listed(names, MAX_NAMES)}" for label, names in found.items() if names]
+        for nesting in model.decision.nestings:
+            fields = [f"{c.column} ({c.sensitivity}{', replaced' * c.is_replaced})" for c in nesting.policies]
+            lines.append(f"  fields of {nesting.column}: {listed(fields, MAX_NAMES)}")
         contested = (group for group in structure.groups if not group.is_settled)
         lines += [f"  The audit may block this `individual`. {undeclared(group)}" for group in contested]
     lines += [f"  {reading.note}." for reading in model.readings if reading.note]

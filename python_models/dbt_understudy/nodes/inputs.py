@@ -85,7 +85,9 @@ class Inputs:
     @cached_property
     def _config(self) -> str:
         """Everything that shapes the rows or their audit, but the data."""
-        terms = self.plan.model_dump(mode="json", include={"columns", "policy", "constraints", "family", "extents"})
+        terms = self.plan.model_dump(
+            mode="json", include={"columns", "policy", "constraints", "family", "extents", "nestings"}
+        )
         settings = self.plan.settings.model_dump(
             exclude={
                 "keep_days",

@@ -144,6 +144,7 @@ def plan(session: Session, spec: Relation) -> Relation:
         family=synced.family,
         constraints=constraints,
         holdout_one_in=HOLDOUT_ONE_IN,
+        nestings=synced.nestings,
     )
     budgets = [terms.epsilon_budget for terms in synced.terms.values() if terms.epsilon_budget]
     checked = Plan(

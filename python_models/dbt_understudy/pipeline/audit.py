@@ -8,8 +8,10 @@ import pyarrow as pa
 
 from dbt_understudy.audit.finding import Finding
 from dbt_understudy.audit.privacy.other_marts import MartScores
+from dbt_understudy.audit.privacy.private_values import stray_values
 from dbt_understudy.audit.run import run_audit
 from dbt_understudy.config.conditions import Stratum, resembling
+from dbt_understudy.datasets.nested import flattened
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile
 from dbt_understudy.pipeline.sample import strata_of
@@ -44,7 +46,11 @@ def audit_candidate(
 
     `earlier` holds recent releases of the same model.
     """
+    nestings, table = table.plan.nestings, table.flat
+    strays, candidate = [stray_values(candidate, nesting) for nesting in nestings], flattened(candidate, nestings)
     plan, source, as_drawn = table.plan, read_source(table), None
+    if generator:
+        source = replace(source, labelled=generator.spec.labelled, made_up=generator.spec.made_up)
     text, shadows, coarsening = no_rows(plan.types), [], generator.spec.coarsening if generator else 0
     if table.rows is not None:
         strata = strata_of(plan, generator) if generator else EVERYONE
@@ -77,7 +83,7 @@ def audit_candidate(
         privacy=generator.spec.privacy if generator else None,
         log=log,
     )
-    return Audited(findings, scores, source, text)
+    return Audited(findings + strays, scores, source, text)
 
 
 def _in_focus(source: Source, strata: Sequence[Stratum], rng: np.random.Generator) -> Source:

@@ -9,7 +9,7 @@ from dbt_understudy.datasets.subset import PERSON
 from dbt_understudy.engines.interface import FitContext
 from dbt_understudy.engines.registry import ENGINES
 from dbt_understudy.pipeline.plan import TablePlan
-from dbt_understudy.pipeline.prepare import PreparedTable
+from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile
 from dbt_understudy.pipeline.sources import missing_keys, read_source
 from dbt_understudy.pipeline.steering import choose_coarsening
 from dbt_understudy.progress import Log
@@ -24,12 +24,15 @@ def training_source(table: PreparedTable, counts: Mapping[str, Counts]) -> Sourc
 
 def fit(table: PreparedTable, counts: Mapping[str, Counts], context: FitContext) -> Generator:
     """`counts` is the table's profile."""
+    nestings, table = table.plan.nestings, table.flat
+    if nestings and table.rows is not None:
+        counts = read_profile(profile(table.plan, table.rows))
     engine, source = ENGINES[table.plan.settings.engine], training_source(table, counts)
     if table.rows is not None:
         _describe_rows(table, table.rows, source, context.progress)
     coarsening = choose_coarsening(source, table.plan.settings, context.rng.spawn(1)[0], context.notify)
     spec, weights, relational = engine.fit(source, table.plan.settings, replace(context, coarsening=coarsening))
-    return Generator(engine, spec.model_copy(update={"engine": engine.name}), weights, relational)
+    return Generator(engine, spec.model_copy(update={"engine": engine.name, "nestings": nestings}), weights, relational)
 
 
 def count_individuals(plan: TablePlan, prepared: Relation, counts: Mapping[str, Counts]) -> int:

@@ -9,6 +9,7 @@ from typing import cast
 from dbt_understudy.config.columns import ColumnPolicy, strictest, types_of
 from dbt_understudy.config.family import Family
 from dbt_understudy.config.people import People
+from dbt_understudy.datasets.nested import flattened
 from dbt_understudy.datasets.subset import group_cells
 from dbt_understudy.pipeline.plan import TablePlan
 from dbt_understudy.tabular.macros import call_macro
@@ -33,6 +34,13 @@ class PreparedTable:
     # None for an engine that reads no real rows.
     rows: Relation | None
     relatives: Relatives = field(default_factory=Relatives)
+
+    @property
+    def flat(self) -> "PreparedTable":
+        """With a column for each field of a nested one."""
+        if self.rows is None:
+            return self
+        return PreparedTable(self.plan.flat, flattened(self.rows, self.plan.nestings), self.relatives)
 
 
 def split_arguments(columns: Sequence[ColumnPolicy], people: People) -> dict[str, object]:

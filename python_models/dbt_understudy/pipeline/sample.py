@@ -35,7 +35,7 @@ def candidate_job(table: PreparedTable, generator: Generator, seed: int, rng: np
 
     A child's owners are written to `shared`, from which whoever draws a chunk reads them.
     """
-    plan, source, strata = table.plan, read_source(table), strata_of(table.plan, generator)
+    plan, source, strata = table.plan, read_source(table.flat), strata_of(table.plan, generator)
     privacy, may_look = generator.spec.privacy, plan.settings.capabilities.learns_from_values
     picked = (parent for parent in source.parents if parent is not source.owner)
     job = Job(

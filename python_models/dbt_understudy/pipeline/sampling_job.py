@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from dbt_understudy.config.conditions import Stratum
 from dbt_understudy.config.settings import Device
+from dbt_understudy.datasets.nested import nested
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.pipeline.partitions import Partition
 from dbt_understudy.progress import Log, Progress
@@ -79,7 +80,7 @@ class Job:
                 f"{self.generator.spec.columns[0].model}: nearly every row that the generator draws equals a real "
                 "one, or has no parent to fit it. Add more individuals."
             )
-        return pa.Table.from_batches(batches)
+        return nested(pa.Table.from_batches(batches), self.generator.spec.nestings)
 
 
 def stream(job: Job, device: Device, log: Log) -> Iterator[pa.Table]:

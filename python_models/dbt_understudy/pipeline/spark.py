@@ -9,7 +9,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from dbt_understudy.config.columns import types_of
 from dbt_understudy.extras import require_extra
 from dbt_understudy.pipeline.sampling_job import Job
 from dbt_understudy.tabular.sql import as_typed, no_rows, scratch
@@ -38,7 +37,7 @@ def session_for(master: str) -> Any:
 
 def stage(job: Job, session: Any, folder: Path) -> None:
     """Writes each chunk as text, in columns numbered from c0. The files sort in the chunks' order."""
-    names = [f"c{j}" for j in range(len(job.generator.spec.released))]
+    names = [f"c{j}" for j in range(len(job.generator.spec.released_types))]
     schema = ", ".join(f"{name} string" for name in names)
     _frame(job, session, schema, lambda rows: rows.rename_columns(names)).write.mode("append").parquet(
         f"file://{folder}"
@@ -48,7 +47,7 @@ def stage(job: Job, session: Any, folder: Path) -> None:
 def unaudited_frame(job: Job, session: Any) -> Any:
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    columns = types_of(job.generator.spec.released)
+    columns = job.generator.spec.released_types
     types = {name: kind if kind.partition("(")[0] in _NATIVE else "VARCHAR" for name, kind in columns.items()}
 
     def typed(rows: pa.Table) -> pa.Table:

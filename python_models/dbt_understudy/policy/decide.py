@@ -8,6 +8,7 @@ import duckdb
 
 from dbt_understudy.config.columns import ColumnPolicy, Treatment
 from dbt_understudy.config.model_config import ModelConfig
+from dbt_understudy.config.nesting import Nesting
 from dbt_understudy.config.people import Group, People, counted_by
 from dbt_understudy.config.settings import ColumnSettings, find_column
 from dbt_understudy.config.synced import EngineTerms
@@ -56,6 +57,7 @@ class Decision:
     # The rules whose treatments some column has.
     treating: frozenset[str]
     found: dict[str, Classification]
+    nestings: tuple[Nesting, ...] = ()
 
     @property
     def repeated(self) -> Group | None:

@@ -46,5 +46,4 @@ def with_noisy_counts(codec: Codec, noise: float, rng: np.random.Generator) -> C
         return codec
     rows = codec.bin_rows
     noisy = np.maximum(rng.gamma(rows / noise**2, noise**2), np.minimum(rows, 1))
-    fields = {name: getattr(codec, name) for name in Codec.model_fields}
-    return Codec(**fields | {"rows": (noisy * rows.sum() / noisy.sum()).tolist()})
+    return codec.changed(rows=(noisy * rows.sum() / noisy.sum()).tolist())

@@ -7,9 +7,11 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field
 
-from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.config.columns import ColumnPolicy, types_of
 from dbt_understudy.config.constraints import Constraint
+from dbt_understudy.config.nesting import Nesting
 from dbt_understudy.config.privacy import Privacy
+from dbt_understudy.datasets.nested import without_fields
 from dbt_understudy.records import Record
 from dbt_understudy.structure.patterns.group_constant import GroupConstant
 from dbt_understudy.structure.patterns.parent_copy import ParentCopy
@@ -19,6 +21,7 @@ from dbt_understudy.structure.patterns.stored_format import StoredFormat, restor
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.exclusions import Exclusion
 from dbt_understudy.synthesis.encoding.functional_dependencies import ANY, Dependency
+from dbt_understudy.synthesis.identifiers.personas import Persona
 from dbt_understudy.synthesis.identifiers.stand_ins import StandIns
 from dbt_understudy.tabular.values import Floats, Ints, Mask
 
@@ -42,6 +45,7 @@ class GeneratorSpec(Record):
     codecs: list[Codec]
     dependencies: list[Dependency]
     stand_ins: dict[str, StandIns]
+    personas: tuple[Persona, ...] = ()
     exclusions: list[Exclusion] = Field(default_factory=list)
     attempts: tuple[Attempt, ...] = ()
     # The step of `coarsening.STEPS` at which it was fitted.
@@ -52,6 +56,8 @@ class GeneratorSpec(Record):
     # In the order in which they are restored.
     patterns: tuple[AnyPattern, ...] = ()
     constraints: tuple[Constraint, ...] = ()
+    # The columns that are put together from others, which are their fields and are not released themselves.
+    nestings: tuple[Nesting, ...] = ()
     # Empty for a helper network.
     engine: str = ""
     # Whether a worked-out value must be one that its column's codec permits. It follows from the engine.
@@ -76,6 +82,11 @@ class GeneratorSpec(Record):
             else column
             for column in self.modelled
         ]
+
+    @property
+    def released_types(self) -> dict[str, str]:
+        """Of finished rows, once their nested columns are put together."""
+        return without_fields(types_of(self.released), self.nestings)
 
     @cached_property
     def formats(self) -> dict[str, StoredFormat]:
@@ -102,11 +113,20 @@ class GeneratorSpec(Record):
     def parent_copies(self) -> dict[str, str]:
         return {pattern.column: pattern.parent_column for pattern in of_kind(self.patterns, ParentCopy)}
 
+    @property
+    def labelled(self) -> frozenset[str]:
+        return frozenset(c.column for c in self.modelled if c.data_type == "VARCHAR" and c.column not in self.formats)
+
+    @property
+    def made_up(self) -> frozenset[str]:
+        return frozenset(name for name in self.labelled if self.codecs[self.places[name]].made_up_mode is not None)
+
     def shown(self, column: ColumnPolicy) -> tuple[pa.Array, bool]:
-        """The values that a column can take, and whether they are only a sample of its amounts."""
+        """The real values that a column can take, and whether they are only a sample of its amounts."""
         parts = self.formats[column.column].columns if column.column in self.formats else (column.column,)
         codecs = {part: self.codecs[self.places[part]] for part in parts}
-        values = [self.stored_values(column.column, part, codec.probes()[1]) for part, codec in codecs.items()]
+        probed = ((part, codec.is_made_up, *codec.probes()) for part, codec in codecs.items())
+        values = [self.stored_values(column.column, part, text.filter(~made[at])) for part, made, at, text in probed]
         return pa.concat_arrays(values), any(codec.is_span.any() for codec in codecs.values())
 
     def stored_values(self, name: str, part: str, text: pa.Array) -> pa.Array:

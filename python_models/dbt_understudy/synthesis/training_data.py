@@ -1,6 +1,7 @@
 """From a source to the encoded columns that a network learns from, for any engine that may learn from the values."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -14,17 +15,20 @@ from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.structure.value_formats import CodeSet, study_values
 from dbt_understudy.synthesis.coarsening import STEPS, Coarsening, with_noisy_counts
 from dbt_understudy.synthesis.constraints.enforcing import require_not_null
+from dbt_understudy.synthesis.encoding.categories import with_categories
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.encoder import Encoded, encode
+from dbt_understudy.synthesis.encoding.long_tail import made_up_tail
+from dbt_understudy.synthesis.encoding.tails import MAX_LOST, with_tail_mean
 from dbt_understudy.synthesis.identifiers.fitting import fit_table_stand_ins
 from dbt_understudy.synthesis.network import Weights
 from dbt_understudy.synthesis.relational.context import build_spec
 from dbt_understudy.synthesis.relational.fitting import RelationalFitter, Train
 from dbt_understudy.synthesis.relational.model import RelationalModel
 from dbt_understudy.synthesis.spec import GeneratorSpec
-from dbt_understudy.tabular.values import Floats, Ints, index_values
+from dbt_understudy.tabular.values import Ints, index_values
 
-NAMED_NOTICES, MAX_LOST_TOTAL = 20, 0.05
+NAMED_NOTICES = 20
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,12 @@ def prepare_training(
     encoded += [_encode_hidden(table, one, step, rng) for one in hidden]
     columns = [*table.source.columns, *(one.column for one in hidden)]
     spec, encoded = build_spec(columns, encoded, fitter.features(columns, encoded), table.person, rng)
+    stand_ins, personas = fit_table_stand_ins(source, structure, rng)
     spec = spec.model_copy(
         update={
-            "stand_ins": fit_table_stand_ins(source, structure, rng),
+            "stand_ins": stand_ins,
+            "personas": tuple(personas),
+            "dependencies": with_categories(spec.dependencies, table, encoded, rng),
             "hidden": len(columns) - len(source.columns),
             "patterns": structure.patterns,
             "constraints": tuple(source.constraints),
@@ -78,10 +85,17 @@ def _encode(table: TrainingTable, step: Coarsening, rng: np.random.Generator, no
     weights = table.source.sample.weights[table.places] if table.source.sample else None
     encoded, noticed, key = [], dict[str, list[str]](), int(rng.integers(2**63))
     for name, column in table.columns.items():
-        exact = encode(table.studied[name], column, rng, weights=weights, key=key, range_modes=step.range_modes)
-        encoded.append(replace(exact, codec=with_noisy_counts(exact.codec, step.count_noise, rng)))
-        notice = _notice(column, encoded[-1].codec, had_values=table.source.counts[name].present > 0)
-        notice = notice or _lost_tail(table.amounts.get(name), exact.codec)
+        make_up = partial(made_up_tail, table, name, rng=rng)
+        exact = encode(
+            table.studied[name], column, rng, weights=weights, key=key, range_modes=step.range_modes, make_up=make_up
+        )
+        codec, lost = (
+            with_tail_mean(exact.codec, table.amounts[name], table.person)
+            if name in table.amounts
+            else (exact.codec, 0)
+        )
+        encoded.append(replace(exact, codec=with_noisy_counts(codec, step.count_noise, rng)))
+        notice = _notice(column, codec, lost, had_values=table.source.counts[name].present > 0)
         if notice and not name.startswith(RESERVED_PREFIX):
             noticed.setdefault(notice, []).append(name)
     for notice, names in noticed.items():
@@ -92,11 +106,11 @@ def _encode(table: TrainingTable, step: Coarsening, rng: np.random.Generator, no
     return encoded
 
 
-def _notice(column: ColumnPolicy, codec: Codec, *, had_values: bool) -> str | None:
+def _notice(column: ColumnPolicy, codec: Codec, lost: float, *, had_values: bool) -> str | None:
     """What the user should know that protection did to a column."""
     holders = f"groups by {column.counted_by}" if column.counted_by else "individuals"
     if had_values and column.treatment == "withhold":
-        return "will be NULL: nested, JSON and binary values are never passed through."
+        return "will be NULL: its values cannot be split into fields that are safe to model. Unnest it in the model."
     if had_values and codec.is_empty:
         way_out = " If those are not people, give that column `identifies: thing`." if column.counted_by else ""
         return f"will be NULL: too few {holders} hold its values (level {column.sensitivity}).{way_out}"
@@ -105,14 +119,8 @@ def _notice(column: ColumnPolicy, codec: Codec, *, had_values: bool) -> str | No
             f"has a value held by too few {holders} (level {column.sensitivity}) in {share:.0%} of rows; "
             "those are redrawn from its common values."
         )
+    if (share := codec.bin_rows[codec.is_made_up].sum() / sum(codec.rows)) >= 0.05:
+        return f"has a label held by too few {holders} in {share:.0%} of rows; those get made-up labels."
+    if lost > MAX_LOST:
+        return f"will lose about {max(round(lost, 1), 0.1):.0%} or more of its total: its largest values are hidden."
     return None
-
-
-def _lost_tail(amounts: Floats | None, codec: Codec) -> str | None:
-    """The share is given in tenths, so that it tells little of the few who have those extremes."""
-    if amounts is None or codec.is_nominal or not codec.ordered_modes or np.nanmin(amounts) < 0:
-        return None
-    lost = 1 - np.nansum(amounts.clip(*codec.bounds)) / np.nansum(amounts)
-    if lost <= MAX_LOST_TOTAL:
-        return None
-    return f"will sum to about {max(round(lost, 1), 0.1):.0%} less than it does, since its largest values are hidden."

@@ -16,9 +16,11 @@ from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.parent_groups import ParentGroups
 from dbt_understudy.audit.statistics import compare_rates, counted
 from dbt_understudy.config.columns import ColumnPolicy, strictest
+from dbt_understudy.config.nesting import Nesting
+from dbt_understudy.datasets.nested import flattened
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.tabular.rarity import holders, reached_by
-from dbt_understudy.tabular.sql import quote, scalar
+from dbt_understudy.tabular.sql import Relation, quote, scalar
 from dbt_understudy.tabular.values import Mask, evaluate
 
 CHECK = "no_private_values"
@@ -46,6 +48,16 @@ def no_private_values(inputs: AuditInputs) -> list[Finding]:
         findings.append(_excess_shown(None, anywhere[0], anywhere[1], source, context))
     findings += [_real_identifiers(column, inputs) for column in source.columns if column.treatment != "synthesise"]
     return [*findings, _busiest(inputs.owner, inputs)] if inputs.owner else findings
+
+
+def stray_values(candidate: Relation, nesting: Nesting) -> Finding:
+    """The other checks read a nested column's fields, so its cells must hold nothing else."""
+    written = f"cast({nesting.write} as {nesting.data_type})"
+    cells = len(
+        flattened(candidate, [nesting], keeps_cells=True).filter(f"{written} is distinct from {quote(nesting.column)}")
+    )
+    figure = f"{cells:,} cells hold something besides the column's fields"
+    return judge(CHECK, nesting.column, "stray_values", counted(cells), 0, figure=figure, fix=FIX)
 
 
 def _rare_cells(column: ColumnPolicy, cells: int) -> Finding:

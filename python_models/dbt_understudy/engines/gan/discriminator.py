@@ -20,12 +20,13 @@ from dbt_understudy.tabular.values import Floats, Ints
 
 PREFIX = "discriminator."
 WIDTH, BATCH, RATE, DECAY = 64, 256, 0.006, 1.0
-EPOCHS, MIN_STEPS, MAX_STEPS = 6, 100, 400
+EPOCHS, MIN_STEPS, MAX_STEPS = 6, 100, 300
 VALIDATION_SHARE = 0.15
-# It is used only if its AUC on people it never saw is this many standard errors over a half.
-MIN_EVIDENCE = 2.5
+# It is used only if its AUC on people it never saw is over a half by this much, and by this many standard errors.
+MIN_LEAD, MIN_EVIDENCE = 0.05, 2.5
 KEPT_SHARE, BALANCING_ROUNDS = 0.55, 6
-SHARP = 1.5
+# Its log odds count this many times, since weight decay has shrunk them.
+SHARPNESS = 1.5
 
 
 class Discriminator(nn.Module):
@@ -106,11 +107,7 @@ def _tells_apart(real: Floats, drawn: Floats, individuals: int) -> bool:
     if not individuals or not len(drawn):
         return False
     auc = np.searchsorted(np.sort(drawn), real).mean() / len(drawn)
-    import os
-
-    if os.environ.get("DBG"):
-        print("auc", auc, real.std())
-    return bool(auc - 0.5 >= MIN_EVIDENCE * ((1 / individuals + 1 / len(drawn)) / 12) ** 0.5)
+    return bool(auc - 0.5 >= max(MIN_LEAD, MIN_EVIDENCE * ((1 / individuals + 1 / len(drawn)) / 12) ** 0.5))
 
 
 def _balanced(odds: Floats, entries: Ints) -> Floats:
@@ -119,7 +116,7 @@ def _balanced(odds: Floats, entries: Ints) -> Floats:
         np.zeros(entries.shape[1] * CODES),
         np.bincount(entries.ravel(), minlength=entries.shape[1] * CODES),
     )
-    shifted = SHARP * odds.astype(np.float64)
+    shifted = SHARPNESS * odds.astype(np.float64)
     for column in (column for _ in range(BALANCING_ROUNDS) for column in entries.T):
         kept = np.bincount(column, np.exp(np.minimum(shifted, 0)), len(balance))
         is_here = np.bincount(column, minlength=len(balance)) > 0
@@ -130,4 +127,4 @@ def _balanced(odds: Floats, entries: Ints) -> Floats:
 
 
 def _chances(odds: Floats, balance: Floats, entries: Ints) -> Floats:
-    return np.asarray(np.exp(np.minimum(SHARP * odds + balance[entries[:, : len(balance) // CODES]].sum(1), 0)))
+    return np.asarray(np.exp(np.minimum(SHARPNESS * odds + balance[entries[:, : len(balance) // CODES]].sum(1), 0)))

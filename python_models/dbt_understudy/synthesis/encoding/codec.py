@@ -40,6 +40,8 @@ class Codec(Record):
     roundness: Roundness | None = None
     # Whether it numbers the places on a map.
     is_place: bool = False
+    # The mode whose labels no real row has. It stands for the rare ones.
+    made_up_mode: int | None = None
 
     @classmethod
     def of(
@@ -113,6 +115,14 @@ class Codec(Record):
         """Whether each mode is a stretch of amounts, and not one value or a set of labels."""
         is_amount = (np.arange(self.modes) < self.ordered_modes) & (not (self.is_nominal or self.is_place))
         return np.asarray(is_amount & (self.by_mode(np.where(self.is_span, 2.0, 1.0)) > 1))
+
+    @cached_property
+    def is_made_up(self) -> Mask:
+        return np.asarray(self.bin_mode == self.made_up_mode)
+
+    def changed(self, **fields: object) -> "Codec":
+        """A copy that keeps nothing that was worked out from the old fields."""
+        return Codec.model_validate({name: getattr(self, name) for name in Codec.model_fields} | fields)
 
     def by_mode(self, per_bin: Floats) -> Floats:
         return np.add.reduceat(per_bin, self.starts)

@@ -1,5 +1,6 @@
 """Mode-specific normalisation (Xu et al. 2019): a value becomes a mode, and a position within that mode."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,7 @@ from dbt_understudy.synthesis.encoding.roundness import fit_roundness
 from dbt_understudy.synthesis.encoding.seasonality import fit_seasonality
 from dbt_understudy.tabular.rarity import coarsest, holders_needed
 from dbt_understudy.tabular.sql import kind_of
-from dbt_understudy.tabular.values import Floats, Ints, index_values
+from dbt_understudy.tabular.values import Floats, Ints, Mask, index_values
 
 ROWS_PER_MODE = 110
 # Places on a map get smaller modes, and this many times more.
@@ -46,8 +47,12 @@ def encode(
     key: int | None = None,
     range_modes: int = MAX_RANGE_MODES,
     is_place: bool = False,
+    make_up: Callable[[Mask], Mapping[str, float]] = lambda _: {},
 ) -> Encoded:
-    """A table's columns share a `key`, which decides the values near the bar of rarity."""
+    """A table's columns share a `key`, which decides the values near the bar of rarity.
+
+    From the rows that have a rare label, `make_up` gives labels to put in their place, and each one's share.
+    """
     values, person, held, step, code_set = studied.values, studied.person, studied.held, studied.step, studied.code_set
     minimum, codes, on_axis = column.min_individuals, values.codes, len(values.axis)
     key = int(rng.integers(2**63)) if key is None else key
@@ -60,11 +65,17 @@ def encode(
     # Categories, NaN, infinities and NULL are kept if common, commonest first and NULL last.
     labels = on_axis + np.argsort(-held[on_axis : values.null], kind="stable")
     kept = labels[held[labels] >= needed[labels]]
-    if not ordered and not len(kept):
+    is_rare = (codes >= on_axis) & (codes != values.null) & (held < needed)[codes]
+    made_up = make_up(is_rare)
+    if not ordered and not len(kept) and not made_up:
         # Nothing can be shown, so every row is NULL.
         codes, held = np.full_like(codes, values.null), needed
     if held[values.null] >= needed[values.null]:
         kept = np.append(kept, values.null)
+    if made_up:
+        # One rare label's bin stands for them all, until the codec is made.
+        kept = np.insert(kept, (kept != values.null).sum(), codes[is_rare][0])
+        codes = np.where(is_rare, codes[is_rare][0], codes)
     bin_of[kept] = ordered + np.arange(len(kept))
     bins += [Bin(0, 0, code) for code in kept.tolist()]
     has_null = bin_of[values.null] >= 0
@@ -79,9 +90,8 @@ def encode(
     starts = _group(bins[:ordered], rows[:ordered], code_set.is_nominal, range_modes)
     ordered_modes = len(starts)
     # Past the cap, categories share one mode and are drawn within it by frequency.
-    starts += range(ordered, min(len(bins) - has_null, ordered + MAX_CATEGORY_MODES))
-    if has_null:
-        starts.append(len(bins) - 1)
+    last = len(bins) - has_null - bool(made_up)
+    starts += [*range(ordered, min(last, ordered + MAX_CATEGORY_MODES)), *range(last, len(bins))]
 
     in_span = np.array([p.code is None for p in bins] + [False])[bin_index]
     is_amount = kind_of(column.data_type) in ("integer", "fraction") and not (code_set.is_nominal or values.origin)
@@ -110,7 +120,21 @@ def encode(
     is_kept = in_span | (np.array([-1 if p.code is None else p.code for p in bins])[bin_index] == codes)
     has_positions = len(bins) > codec.modes or codec.is_binned.any()
     positions = _positions(codes, mode, rng) if has_positions else np.broadcast_to(0.5, len(mode))
-    return Encoded(codec, np.where(is_kept, bin_index, -1), mode, positions)
+    if made_up:
+        codec, bin_index = _with_made_up(codec, last, made_up), bin_index + (bin_index > last) * (len(made_up) - 1)
+    return Encoded(codec, np.where(is_kept & ~is_rare, bin_index, -1), mode, positions)
+
+
+def _with_made_up(codec: Codec, place: int, shares: Mapping[str, float]) -> Codec:
+    """The bin at this place gives way to them."""
+    rows = [round(share * codec.rows[place], 4) for share in shares.values()]
+    return codec.changed(
+        labels=[*codec.labels[:place], *shares, *codec.labels[place + 1 :]],
+        spans=[*codec.spans, *[None] * (len(shares) - 1)],
+        rows=[*codec.rows[:place], *rows, *codec.rows[place + 1 :]],
+        starts=[start + (start > place) * (len(shares) - 1) for start in codec.starts],
+        made_up_mode=codec.starts.index(place),
+    )
 
 
 def encode_text(text: pa.ChunkedArray, person: Ints, column: ColumnPolicy, rng: np.random.Generator) -> Encoded:

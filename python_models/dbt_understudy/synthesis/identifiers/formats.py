@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dbt_understudy.records import Record
+from dbt_understudy.synthesis.identifiers.issuing import check_places, completed, scheme_of, unissued
 from dbt_understudy.synthesis.identifiers.real_codes import RealCodes
 from dbt_understudy.tabular.sql import literal
 from dbt_understudy.tabular.values import Ints
@@ -33,6 +34,9 @@ class Format(Record):
 
     places: list[str]
     share: float
+    # The check that its codes pass, and the two places that are worked out for that.
+    scheme: str = ""
+    checked: tuple[int, ...] = ()
 
     @property
     def room(self) -> int:
@@ -51,7 +55,21 @@ class Format(Record):
             alphabet = np.array(list(places[place]))
             numbers, pick = np.divmod(numbers, len(alphabet))
             letters[:, place] = alphabet[pick if place >= counted else rng.integers(len(alphabet), size=count)]
-        return list(letters.view(f"U{len(places)}").ravel().tolist())
+        codes = list(letters.view(f"U{len(places)}").ravel().tolist())
+        # A code that has outgrown its format is no longer one of the scheme's.
+        is_checked = self.checked and len(places) == len(self.places)
+        return [completed(code, self.checked, self.scheme) for code in codes] if is_checked else codes
+
+
+def draw_codes(formats: Sequence[Format], serials: range, total: int, rng: np.random.Generator) -> list[str]:
+    """Distinct codes for some of `total` serial numbers, with each format's share."""
+    shares = np.array([form.share for form in formats])
+    # How many of the serial numbers up to each mark fall to each format. The first takes what rounding leaves.
+    marks = np.array([serials.start, serials.stop, total])
+    reached = np.outer(shares / shares.sum(), marks).astype(np.int64)
+    reached[0] += marks - reached.sum(0)
+    parts = zip(formats, reached.tolist(), strict=True)
+    return [code for form, (low, high, most) in parts for code in form.draw(high - low, rng, low, max(most, high))]
 
 
 def spread(room: int, first: int, count: int, total: int, rng: np.random.Generator) -> Ints:
@@ -60,7 +78,9 @@ def spread(room: int, first: int, count: int, total: int, rng: np.random.Generat
     return (first + rng.permutation(count)) * stride + rng.integers(stride, size=count)
 
 
-def fit_formats(sample: Sequence[str], real: RealCodes, minimum: int, rng: np.random.Generator) -> list[Format]:
+def fit_formats(
+    sample: Sequence[str], real: RealCodes, minimum: int, rng: np.random.Generator, *, is_phone: bool = False
+) -> list[Format]:
     """`sample` holds distinct codes of distinct individuals, and `real` every code in the column."""
     # Formats differ in their punctuation, so two of them never spell the same code.
     groups = defaultdict(list)
@@ -70,14 +90,18 @@ def fit_formats(sample: Sequence[str], real: RealCodes, minimum: int, rng: np.ra
     found = []
     for group in sorted(common, key=len, reverse=True)[:MAX_FORMATS]:
         needed = math.ceil(real.distinct * len(group) / len(sample))
-        reserved = (_reserve(places, real, needed, rng) for places in _options(group, minimum))
-        if places := next(filter(None, reserved), None):
-            found.append((places, len(group)))
-    return [Format(places=places, share=round(size / sum(size for _, size in found), 2)) for places, size in found]
+        scheme = "" if is_phone else scheme_of(group)
+        for places in _options(group, minimum, "phone" if is_phone else scheme):
+            checked = check_places(places, scheme) if scheme and len(places) in map(len, group) else []
+            if reserved := _reserve(places, checked, real, needed, rng):
+                found.append((Format(places=reserved, share=0, scheme=scheme, checked=tuple(checked)), len(group)))
+                break
+    total = sum(size for _, size in found)
+    return [form.model_copy(update={"share": round(size / total, 2)}) for form, size in found]
 
 
-def _options(codes: list[str], minimum: int) -> Iterator[list[str]]:
-    """Formats from the closest fit to ever wider ones."""
+def _options(codes: list[str], minimum: int, kind: str) -> Iterator[list[str]]:
+    """Formats from the closest fit to ever wider ones, after any that is issued to nobody."""
     layouts = [re.sub(r"[^\W_]", "a", code) for code in codes]
     layout, count = Counter(layouts).most_common(1)[0]
     if count < minimum or not 0 < len(layout) <= MAX_LENGTH or "\0" in layout:
@@ -104,6 +128,8 @@ def _options(codes: list[str], minimum: int) -> Iterator[list[str]]:
     tight = [letters or wide for letters, wide in zip(tight, loose, strict=True)]
     if _room(tight) == 1:
         return
+    if nobodys := unissued(tight, codes[layouts.index(layout)], kind):
+        yield nobodys
     yield tight
     yield loose
     while len(tight) < MAX_LENGTH:
@@ -119,23 +145,34 @@ def _classes(seen: Counter[str], minimum: int, is_hex: bool) -> str:
     return "".join(c for c in alphabet if c in string.hexdigits or not is_hex)
 
 
-def _reserve(places: list[str], real: RealCodes, needed: int, rng: np.random.Generator) -> list[str] | None:
-    """Fixes the fewest leading places that set the format apart from every real code, however far it widens."""
-    last = _last_free(places)
+def _reserve(
+    places: list[str], checked: Sequence[int], real: RealCodes, needed: int, rng: np.random.Generator
+) -> list[str] | None:
+    """Fixes the fewest leading places that set the format apart from every real code, however far it widens.
+
+    The `checked` places may come to hold any digit, so they give no room, and set nothing apart.
+    """
+    free = ["0" if place in checked else letters for place, letters in enumerate(places)]
+    if _room(free) == 1:
+        return None
+    places = [string.digits if place in checked else letters for place, letters in enumerate(places)]
+    last = _last_free(free)
     pattern = "".join(
         "[" + "".join(f"\\x{{{ord(c):x}}}" for c in letters + letters.lower()) + ("]+" if place == last else "]")
         for place, letters in enumerate(places)
     )
     alike = real.like(pattern)
+    for place in checked:
+        alike = alike.mapped(f"left(x, {place}) || '0' || x[{place + 2}:]")
     for fixed in range(last + 1):
-        if _room(places[fixed:]) < needed:
+        if _room(free[fixed:]) < needed:
             break
         taken = alike.mapped(f"left(x, {fixed})")
-        if taken.distinct <= (1 - MIN_FREE_SHARE) * _room(["".join({*letters.lower()}) for letters in places[:fixed]]):
+        if taken.distinct <= (1 - MIN_FREE_SHARE) * _room(["".join({*letters.lower()}) for letters in free[:fixed]]):
             while True:
-                prefix = [letters[rng.integers(len(letters))] for letters in places[:fixed]]
+                prefix = [letters[rng.integers(len(letters))] for letters in free[:fixed]]
                 if not taken.has(f"x = {literal(''.join(prefix).lower())}"):
-                    return prefix + places[fixed:]
+                    return prefix + free[fixed:]
     return None
 
 

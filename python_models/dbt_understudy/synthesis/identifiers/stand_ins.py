@@ -6,6 +6,7 @@ Codes come from a range or prefix that no real value is in. Skipping over real v
 import itertools
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,16 @@ from pydantic import Field
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.errors import UnderstudyError
 from dbt_understudy.records import Record
-from dbt_understudy.synthesis.identifiers.formats import MAX_FORMATS, MIN_FREE_SHARE, Format, fit_formats, spread
+from dbt_understudy.synthesis.identifiers.formats import (
+    MAX_FORMATS,
+    MIN_FREE_SHARE,
+    Format,
+    draw_codes,
+    fit_formats,
+    spread,
+)
+from dbt_understudy.synthesis.identifiers.issuing import scheme_of
+from dbt_understudy.synthesis.identifiers.locales import DEFAULT, locale_of_streets
 from dbt_understudy.synthesis.identifiers.names import draw_names
 from dbt_understudy.synthesis.identifiers.real_codes import RealCodes
 from dbt_understudy.tabular.rarity import first_rows
@@ -40,6 +50,8 @@ class StandIns(Record):
     block: tuple[int, int] = (0, 0)
     magnitude: int = 0
     has_negatives: bool = False
+    # Of an address.
+    locale: str = DEFAULT
 
 
 @dataclass(frozen=True)
@@ -53,12 +65,31 @@ class Chunk:
     seed: int = 0
 
 
+class Dealt(NamedTuple):
+    """Each row's place among some of `total` serial numbers, and the randomness that turns those into values."""
+
+    picks: Ints
+    serials: range
+    total: int
+    rng: np.random.Generator
+
+
 def fit_stand_ins(
     sample: pa.ChunkedArray, person: Ints, column: ColumnPolicy, rng: np.random.Generator, real: RealCodes | None = None
 ) -> StandIns:
     """`real` has every value to keep clear of, where the `sample` does not."""
     real = real or RealCodes.of(sample)
     share = real.distinct / max(len(real.rows), 1)
+    held = rng.permutation(np.flatnonzero(pc.is_valid(sample).to_numpy()))
+    codes = pc.unique(sample.take(held[first_rows(person[held])]))[:FORMAT_SAMPLE].to_pylist()
+    if kind_of(column.data_type) == "integer" and scheme_of(codes):
+        formats = fit_formats(codes, real, column.min_individuals, rng)
+        # It must not lose a leading zero, or outgrow its type however many rows are drawn.
+        fits = (
+            form.places[0][0] != "0" and 10 ** (len(form.places) + 2) < ceiling(column.data_type) for form in formats
+        )
+        if formats and all(fits):
+            return StandIns(distinct_share=share, formats=formats)
     if is_ordered(column.data_type):
         numbers = RealCodes(
             real.mapped(f"{axis_sql(column.data_type)} / {_unit(column.data_type)}").rows.filter("isfinite(x)")
@@ -69,16 +100,15 @@ def fit_stand_ins(
             magnitude=len(str(int(scalar(numbers.rows, "max(abs(x))") or 0))),
             has_negatives=numbers.has("x < 0"),
         )
+    # The first choice is taken only where the source is itself synthetic.
+    free = next(attempt for attempt in itertools.count() if not real.contains(marker_of(column, attempt)))
     if column.treatment in ("fake_code", "fake_phone") and column.data_type in ("VARCHAR", "UUID"):
-        held = rng.permutation(np.flatnonzero(pc.is_valid(sample).to_numpy()))
-        codes = pc.unique(sample.take(held[first_rows(person[held])]))[:FORMAT_SAMPLE].to_pylist()
-        formats = fit_formats(codes, real, column.min_individuals, rng)
+        formats = fit_formats(codes, real, column.min_individuals, rng, is_phone=column.treatment == "fake_phone")
         # A UUID cannot widen, so it needs room for any number of rows.
         if formats and (column.data_type == "VARCHAR" or formats[0].room > 2**40):
-            return StandIns(distinct_share=share, formats=formats)
-    # The first choice is taken only where the source is itself synthetic.
-    free = next(attempt for attempt in itertools.count() if not real.contains(_marker(column, attempt)))
-    return StandIns(distinct_share=share, marker=free)
+            return StandIns(distinct_share=share, formats=formats, marker=free)
+    locale = locale_of_streets(codes[:500]) if column.treatment == "fake_address" else DEFAULT
+    return StandIns(distinct_share=share, marker=free, locale=locale)
 
 
 def reserved_stand_ins(column: ColumnPolicy) -> StandIns:
@@ -92,23 +122,28 @@ def reserved_stand_ins(column: ColumnPolicy) -> StandIns:
 def draw_stand_ins(
     stand_ins: StandIns, column: ColumnPolicy, present: Mask, rng: np.random.Generator, chunk: Chunk | None = None
 ) -> pa.Array:
+    dealt = deal(stand_ins.distinct_share, column.column, present, rng, chunk)
+    make = _numbers if is_ordered(column.data_type) and not stand_ins.formats else _texts
+    stand_in_text = pa.array(make(stand_ins, column, dealt.serials, dealt.total, dealt.rng), pa.string())
+    return stand_in_text.take(pa.array(dealt.picks, mask=~present))
+
+
+def deal(distinct_share: float, name: str, present: Mask, rng: np.random.Generator, chunk: Chunk | None) -> Dealt:
     """Each chunk has serial numbers of its own, unless the values are so few that all chunks share them."""
     needed, values_rng = int(present.sum()), rng
-    first, count = 0, max(1, round(needed * stand_ins.distinct_share))
+    first, count = 0, max(1, round(needed * distinct_share))
     total = count
     if chunk and chunk.count > 1:
-        each = math.ceil(chunk.rows * stand_ins.distinct_share) + MAX_FORMATS
+        each = math.ceil(chunk.rows * distinct_share) + MAX_FORMATS
         first, total = chunk.index * each, chunk.count * each
-        if (few := max(round(chunk.count * chunk.rows * stand_ins.distinct_share), 1)) <= chunk.rows // 2:
-            first, count, total, values_rng = 0, few, few, np.random.default_rng([chunk.seed, *column.column.encode()])
+        if (few := max(round(chunk.count * chunk.rows * distinct_share), 1)) <= chunk.rows // 2:
+            first, count, total, values_rng = 0, few, few, np.random.default_rng([chunk.seed, *name.encode()])
     picks = np.zeros(len(present), dtype=np.int64)
     picks[present] = rng.permutation(np.r_[np.arange(count), rng.integers(count, size=needed)][:needed])
-    make = _numbers if is_ordered(column.data_type) else _texts
-    stand_in_text = pa.array(make(stand_ins, column, range(first, first + count), total, values_rng), pa.string())
-    return stand_in_text.take(pa.array(picks, mask=~present))
+    return Dealt(picks, range(first, first + count), total, values_rng)
 
 
-def _marker(column: ColumnPolicy, attempt: int) -> str:
+def marker_of(column: ColumnPolicy, attempt: int) -> str:
     """Text that every stand-in of this column contains, and no real value."""
     suffix = str(attempt or "")
     if column.data_type == "UUID":
@@ -119,18 +154,12 @@ def _marker(column: ColumnPolicy, attempt: int) -> str:
 
 
 def _texts(stand_ins: StandIns, column: ColumnPolicy, places: range, total: int, rng: np.random.Generator) -> list[str]:
+    if stand_ins.formats:
+        return draw_codes(stand_ins.formats, places, total, rng)
     if column.data_type not in ("VARCHAR", "UUID"):
         raise _no_room(column)
-    if stand_ins.formats:
-        shares = np.array([form.share for form in stand_ins.formats])
-        # How many of the serial numbers up to each mark fall to each format. The first takes what rounding leaves.
-        marks = np.array([places.start, places.stop, total])
-        reached = np.outer(shares / shares.sum(), marks).astype(np.int64)
-        reached[0] += marks - reached.sum(0)
-        parts = zip(stand_ins.formats, reached.tolist(), strict=True)
-        return [code for form, (low, high, most) in parts for code in form.draw(high - low, rng, low, max(most, high))]
 
-    marker, width = _marker(column, stand_ins.marker), len(str(total))
+    marker, width = marker_of(column, stand_ins.marker), len(str(total))
     serials = range(places.start + 1, places.stop + 1)
     if column.data_type == "UUID":
         return [f"{marker}8000-{serial:012x}" for serial in serials]
@@ -140,7 +169,7 @@ def _texts(stand_ins: StandIns, column: ColumnPolicy, places: range, total: int,
         return [f"{marker}{serial:0{width}d} (text withheld)" for serial in serials]
     if column.treatment == "fake_code":
         return [f"{marker}{serial:0{width}d}" for serial in serials]
-    names = zip(serials, draw_names(column.treatment, len(places), rng), strict=True)
+    names = zip(serials, draw_names(column.treatment, stand_ins.locale, len(places), rng), strict=True)
     if column.treatment == "fake_email":
         return [f"{name}{serial}{marker}" for serial, name in names]
     return [f"{name} {marker}{serial}" if column.is_key else name for serial, name in names]

@@ -11,6 +11,7 @@ from dbt_understudy.config.expressions import is_false
 from dbt_understudy.config.family import Reference
 from dbt_understudy.datasets.foreign_keys import parent_keys
 from dbt_understudy.errors import UnderstudyError
+from dbt_understudy.synthesis.identifiers.personas import with_persona
 from dbt_understudy.synthesis.identifiers.stand_ins import Chunk, draw_stand_ins
 from dbt_understudy.synthesis.relational.drawing import CHILDREN
 from dbt_understudy.synthesis.relational.model import Parents, RelationalModel, SecondParent
@@ -43,7 +44,12 @@ def with_identifiers(
     """`parent` is each row's parent or individual, or -1. An identifier's column says so far whether it is present."""
     groups = np.unique(np.where(parent < 0, -1 - np.arange(len(rows)), parent), return_index=True, return_inverse=True)
     constants, copies = spec.group_constants, spec.parent_copies
-    for column in (column for column in spec.released if column.column in spec.stand_ins):
+    replaced = {c.column: (c, spec.stand_ins[c.column]) for c in spec.released if c.column in spec.stand_ins}
+    for persona in spec.personas:
+        owners = take(parents[relational.owner], parent) if relational.owner and persona.inherited else None
+        rows = with_persona(rows, persona, replaced, groups[2], owners, rng, chunk)
+    named = {form.column for persona in spec.personas for form in persona.forms}
+    for column in (column for column, _ in replaced.values() if column.column not in named):
         name, present = column.column, pc.is_valid(rows[column.column]).to_numpy()
         if name in constants:
             text = draw_stand_ins(spec.stand_ins[name], column, present[groups[1]], rng, chunk).take(groups[2])

@@ -22,7 +22,7 @@ def allowed_bins(spec: GeneratorSpec, stratum: Stratum) -> dict[int, Mask]:
         if terms and not (stored and len(stored.parts) > 1):
             bin_index, probes = codec.probes()
             met = _shares_met(bin_index, spec.stored_values(name, name, probes), terms, stratum.place)
-            common = spec.stored_values(name, name, codec.bin_labels.filter(~codec.is_span))
+            common = spec.stored_values(name, name, codec.bin_labels.filter(~codec.is_span & ~codec.is_made_up))
             named = (Term(column.column, sql) for term in terms for sql in term.named)
             if met @ codec.bin_rows < column.min_individuals or not all(
                 term.holds(common, stratum.place).any() for term in named

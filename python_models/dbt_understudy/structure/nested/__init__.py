@@ -1,0 +1,1 @@
+"""Cells that hold several values: lists, structs, JSON and multi-select text."""
