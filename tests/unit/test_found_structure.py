@@ -185,3 +185,58 @@ def test_a_time_of_day_in_text_stays_one():
 def test_multiples_of_a_product_are_worked_out_from_its_factors():
     rows = sampled(table("price, units, round(price * units / 20, 4) as tax, round(price * units, 2) as net"))
     assert share(rows, "abs(net - price * units) < 1e-6 and abs(tax - net / 20) < 1e-6") == 1
+
+
+def test_an_amount_stays_as_close_to_another_as_it_was():
+    real = table("round(price * 50, 2) as c1, round(price * 50 * (0.98 + luck / 2500 + units / 9e3), 2) as c2")
+    assert kinds(real)["proportion"]
+    assert share(sampled(real), "abs(c2 / c1 - 1) < 0.025") > 0.97
+
+
+def test_a_heavy_tail_keeps_its_total_within_its_bounds():
+    real = table("round(100 / ((hash(seen_at) % 1e6::int + 100) / 1e6) ** 1.1, 2) as claim, units")
+    claims, drawn = np.sort(real["claim"]), Synthesizer(seed=0).fit(real).sample(50_000)["claim"].to_numpy()
+    assert drawn.max() <= claims[-5]
+    assert drawn.mean() > 1.03 * claims.clip(max=drawn.max()).mean()
+
+
+@pytest.mark.parametrize("names", [("c1", "c2"), ("lon", "lat")])
+def test_points_stay_near_their_town_and_no_place_is_one_persons(names):
+    rng = np.random.default_rng(0)
+    centres, town = rng.uniform(-40, 40, (40, 2)), rng.integers(40, size=3000)
+    points = (centres[town] + rng.normal(0, 0.02, (3000, 2))).round(5)
+    points[0] = 12.34567, -23.45678
+    real = pd.DataFrame(points, columns=names).assign(town=[f"t{n}" for n in town])
+    synthesizer = Synthesizer(seed=0).fit(real)
+    rows = synthesizer.sample(3000).to_pandas()
+    gaps = np.abs(rows[list(names)].to_numpy() - centres[rows["town"].str[1:].astype(int)]).max(1)
+    assert (gaps < 0.15).mean() > 0.96
+    assert np.abs(rows[list(names)].to_numpy() - points[0]).max(1).min() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("column", "real", "broken"),
+    [
+        ("total", "round(price * units, 2)", "round(price * units * (0.9 + luck / 500), 2)"),
+        ("gross", "price + weight", "price + weight + luck / 10"),
+        ("paid", "if(luck < 40, price, weight * 3)", "if(luck < 40, price + 0.01, weight * 3)"),
+        ("day", "dayname(seen_at)", "dayname(born)"),
+        ("ward", "if(zone = 'west', 'a', ['a', 'b'][1 + units % 2])", "['a', 'b'][1 + units % 2]"),
+    ],
+)
+def test_the_audit_finds_rules_by_itself_and_names_the_column_that_lost_one(column, real, broken):
+    def lost(sql):
+        source, rows = (
+            make_source(table(f"price, units, weight, seen_at, zone, {s} as {column}")) for s in (real, sql)
+        )
+        return {f.column for f in audit_rows(source, rows.rows, None) if f.measure == "rule_lost"}
+
+    assert lost(real) == set()
+    assert column in lost(broken)
+
+
+def test_the_sharp_detector_sees_a_difference_that_the_plain_one_misses():
+    source = make_source(table("price * 99 as c1, price * 99 + luck / 10 as c2"))
+    rows = make_source(table("price * 99 as c1, price * 99 + luck / 10 + 6 as c2")).rows
+    found = {f.measure: f.estimate.value for f in audit_rows(source, rows, None) if f.check == "detector_below"}
+    assert found["auc"] < 0.6 < 0.7 < found["sharp_auc"]

@@ -13,6 +13,7 @@ from dbt_understudy.audit.finding import NOTHING_READ
 from dbt_understudy.audit.result import AuditResult
 from dbt_understudy.config.columns import LEVELS
 from dbt_understudy.report.assessment import account_by_outcome, facts
+from dbt_understudy.report.fitness import fitness
 from dbt_understudy.report.risks import risks
 from dbt_understudy.storage.layout import mart_name
 
@@ -50,6 +51,7 @@ def render(result: AuditResult, stamp: Stamp) -> str:
             has_figures=result.settings.capabilities.learns_from_values
             or (bool(result.privacy) and stamp.release is None),
             risks=risks(result),
+            fitness=fitness(result),
             most_findings=BLOCKING_FINDINGS,
             levels=LEVELS[::-1],
             policy={column.column: column for column in result.columns},

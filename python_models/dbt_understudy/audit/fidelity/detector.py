@@ -6,6 +6,9 @@ import numpy as np
 
 from dbt_understudy.audit.compared import Compared
 from dbt_understudy.audit.context import AuditContext
+from dbt_understudy.audit.fidelity.rules import rules_kept
+from dbt_understudy.audit.fidelity.sharp import sharp_detection
+from dbt_understudy.audit.fidelity.sides import Sides
 from dbt_understudy.audit.finding import Finding, judge, not_applicable
 from dbt_understudy.audit.inputs import AuditInputs
 from dbt_understudy.audit.statistics import auc
@@ -22,7 +25,10 @@ MAX_PROTECTED_SHARE = 0.02
 
 
 def detector_below(inputs: AuditInputs) -> list[Finding]:
-    return [_detect(inputs.unchanged, inputs.source, inputs.context, inputs.rng)]
+    plain, sides = _detect(inputs.unchanged, inputs.source, inputs.context, inputs.rng), Sides.of(inputs)
+    # Under differential privacy, which rules the real rows keep was not paid for.
+    rules = [] if inputs.context.privacy else rules_kept(sides, CHECK)
+    return [plain, *sharp_detection(sides, CHECK, inputs.context.table_alpha), *rules]
 
 
 def _detect(columns: Sequence[Compared], source: Source, context: AuditContext, rng: np.random.Generator) -> Finding:
