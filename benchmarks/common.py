@@ -1,6 +1,6 @@
 """What the benchmarks share: the judge and its data in ../shared, and timing a process."""
 
-import importlib.util
+import importlib
 import json
 import os
 import subprocess
@@ -11,6 +11,8 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+import pandas as pd
+
 HERE = Path(__file__).resolve().parent
 SHARED = HERE.parents[1] / "shared"
 TABLES = ["adult", "shoppers", "credit", "housing", "farm"]
@@ -18,14 +20,16 @@ SEEDS = 3
 
 
 @cache
-def judge() -> ModuleType:
-    path = SHARED / "judge" / "score.py"
-    spec = importlib.util.spec_from_file_location("judge", path)
-    if not (path.exists() and spec and spec.loader):
-        sys.exit("The judge is not at ../shared/judge/score.py.")
-    module, sys.dont_write_bytecode = importlib.util.module_from_spec(spec), True
-    spec.loader.exec_module(module)
-    return module
+def judge(name: str = "score") -> ModuleType:
+    if not (SHARED / "judge" / f"{name}.py").exists():
+        sys.exit(f"The judge is not at ../shared/judge/{name}.py.")
+    sys.dont_write_bytecode = True
+    sys.path.append(str(SHARED / "judge"))
+    return importlib.import_module(name)
+
+
+def scores(train: pd.DataFrame, holdout: pd.DataFrame, rows: pd.DataFrame, target: str) -> dict[str, float]:
+    return judge().score(train, holdout, rows, target) | {"sharp_auc": judge("sharp").sharp_auc(train, holdout, rows)}
 
 
 def timed(*command: object, cwd: Path) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Scores Understudy, a default `dbt build`, two peers and two controls on the judge's tables.
+"""Scores Understudy, a default `dbt build`, three peers and two controls on the judge's tables.
 
     python benchmarks/peers.py [--only NAME ...] [--ctgan TABLE ...] [--resume]
 
@@ -13,11 +13,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import HERE, SEEDS, TABLES, fit_one, judge, print_table, timed
+from common import HERE, SEEDS, TABLES, fit_one, judge, print_table, scores, timed
+from leaky_generators import cart
 from plot import plot
 
 WORK = HERE / ".work"
@@ -27,6 +29,7 @@ NAMES = {
     "build": "`dbt build`",
     "argn": "TabularARGN",
     "ctgan": "CTGAN",
+    "cart": "CART",
     "shuffled": "Shuffled columns",
     "real": "Real against real",
 }
@@ -36,6 +39,7 @@ FIGURES = {
     "shape_error_pct": ("Shape, %", ".2f"),
     "pair_error_pct": ("Pairs, %", ".2f"),
     "detector_auc": ("Detector", ".3f"),
+    "sharp_auc": ("Sharp", ".3f"),
     "utility": ("Utility", ".3f"),
     "utility_real": ("Real utility", ".3f"),
     "membership_auc": ("Membership", ".3f"),
@@ -69,6 +73,10 @@ def run(name: str, table: str, seed: int) -> dict[str, float]:
     rng, times = np.random.default_rng(seed), {}
     if name == "shuffled":
         rows = pd.DataFrame({column: rng.permutation(train[column].to_numpy()) for column in train})
+    elif name == "cart":
+        start = time.perf_counter()
+        rows = cart(train, rng)
+        times = {"fit_s": time.perf_counter() - start}
     elif name == "real":
         half = rng.permutation(len(train)) % 2 == 0
         train, rows = train[half], train[~half]
@@ -79,7 +87,7 @@ def run(name: str, table: str, seed: int) -> dict[str, float]:
             python = environment(name) if name in PEERS else sys.executable
             times = build(folder) if name == "build" else fit_one(name, folder, seed, python)
             rows = pd.read_parquet(folder / "synthetic.parquet")
-    return times | judge().score(train, holdout, rows, target)
+    return times | scores(train, holdout, rows, target)
 
 
 def report(results: dict[str, dict[str, float]]) -> None:
@@ -105,7 +113,7 @@ def report(results: dict[str, dict[str, float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", nargs="*", choices=NAMES, default=list(NAMES))
-    parser.add_argument("--ctgan", nargs="+", choices=TABLES, default=["farm"], help="CTGAN runs one seed on these.")
+    parser.add_argument("--ctgan", nargs="+", choices=TABLES, default=["farm"], help="CTGAN runs on these.")
     parser.add_argument("--resume", action="store_true", help="Go on with a run that was interrupted.")
     options = parser.parse_args()
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
@@ -118,7 +126,8 @@ def main() -> None:
         for table in TABLES:
             for name in options.only:
                 key = f"{table} {name} {seed}"
-                if key not in results and (name != "ctgan" or (seed == 0 and table in options.ctgan)):
+                is_wanted = (seed == 0 or name not in PEERS) and (name != "ctgan" or table in options.ctgan)
+                if key not in results and is_wanted:
                     results[key] = figures = run(name, table, seed)
                     print(key, json.dumps(figures), file=sys.stderr)
                     stored.write_text(json.dumps(results))

@@ -61,6 +61,9 @@ def pretend(monkeypatch):
 
     stand_in = SimpleNamespace(
         cuda=SimpleNamespace(is_available=lambda: True),
+        cpu=SimpleNamespace(),
+        autocast=torch.autocast,
+        bfloat16=torch.bfloat16,
         device=device,
         Generator=lambda _: torch.Generator(),
         get_num_threads=torch.get_num_threads,

@@ -81,8 +81,9 @@ def test_a_rule_that_no_draw_meets_is_refused_by_name():
 
 def test_not_null_on_a_column_that_must_be_null_is_refused():
     table = {"label": [f"x{n % 300}" for n in range(SIZE)], "b": RNG.random(SIZE)}
+    listed = ("accepted_values", {"column_name": "label", "values": sorted(set(table["label"]))})
     with pytest.raises(UnderstudyError, match='not_null on "label" cannot be met'):
-        sampled(table, readings(table, ("not_null", {"column_name": "label"})))
+        sampled(table, readings(table, ("not_null", {"column_name": "label"}), listed))
 
 
 @pytest.mark.parametrize(

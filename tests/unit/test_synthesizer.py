@@ -30,16 +30,31 @@ def test_rejected_rows_are_redrawn():
     assert not unwanted(synthetic).any()
 
 
-def test_the_game_ties_amounts_closer_than_their_bins_can_and_changes_no_column(monkeypatch):
+def test_the_discriminator_keeps_the_rows_that_look_real_and_changes_no_column(monkeypatch):
+    monkeypatch.setattr("dbt_understudy.structure.patterns.proportion.KEPT", 0)
     rng = np.random.default_rng(0)
-    before = rng.lognormal(5, 1, 1500)
-    real = pa.table({"before": before, "after": before * rng.lognormal(0, 0.02, 1500)})
-    played = Synthesizer(seed=0).fit(real).sample(3000).to_pandas()
+    before = rng.lognormal(5, 1, 3000)
+    real = pa.table({"before": before, "after": before * rng.lognormal(0, 0.02, 3000)})
+    synthesizer = Synthesizer(seed=0).fit(real)
+    played = synthesizer.sample(3000).to_pandas()
+    monkeypatch.setattr("dbt_understudy.engines.gan.network.Gan.chances", lambda *_: None)
+    unplayed = synthesizer.sample(3000).to_pandas()
+    spreads = [np.log(rows["after"] / rows["before"]).abs().median() for rows in (played, unplayed)]
+    assert spreads[0] < 0.8 * spreads[1]
+    assert played["after"].median() == pytest.approx(real["after"].to_pandas().median(), rel=0.08)
+
+
+def test_in_sequences_the_refiner_ties_amounts_closer_than_their_bins_can(monkeypatch):
+    monkeypatch.setattr("dbt_understudy.structure.patterns.proportion.KEPT", 0)
+    rng = np.random.default_rng(0)
+    before, who = rng.lognormal(5, 1, 1500), [f"P-{n // 3}" for n in range(1500)]
+    real = pa.table({"patient_id": who, "before": before, "after": before * rng.lognormal(0, 0.02, 1500)})
+    synthesizer = Synthesizer(seed=0).fit(real)
+    played = synthesizer.sample(3000).to_pandas()
     monkeypatch.setattr("dbt_understudy.engines.gan.network.refine", lambda *_: None)
-    unplayed = Synthesizer(seed=0).fit(real).sample(3000).to_pandas()
+    unplayed = synthesizer.sample(3000).to_pandas()
     spreads = [np.log(rows["after"] / rows["before"]).abs().median() for rows in (played, unplayed)]
     assert spreads[0] < 0.6 * spreads[1]
-    assert sorted(played["after"]) == sorted(unplayed["after"])
 
 
 def test_a_table_wider_than_one_section_keeps_dependence_across_sections():

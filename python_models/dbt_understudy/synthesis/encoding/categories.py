@@ -44,19 +44,26 @@ def with_categories(
 
 def _category(table: TrainingTable, name: str, encoded: Sequence[Encoded]) -> str | None:
     """The finest column of labels that this one determines."""
-    values, places = table.studied[name].values, {other: j for j, other in enumerate(table.columns)}
+    places = {other: j for j, other in enumerate(table.columns)}
+    fineness = {
+        other: (table.studied[other].values.null, places[other]) for other in (name, *table.near(name, FORMULA_REACH))
+    }
+    coarser = [c for c in fineness if fineness[c] < fineness[name] and not encoded[places[c]].codec.is_span.any()]
+    return max(determined(table, name, coarser), key=fineness.__getitem__, default=None)
+
+
+def determined(table: TrainingTable, name: str, others: Sequence[str]) -> list[str]:
+    """Those in which two individuals agree wherever they agree in the named column."""
+    values, found = table.studied[name].values, []
     order = np.argsort(values.codes, kind="stable")
     is_pair = (np.diff(values.codes[order]) == 0) & (values.codes[order[1:]] != values.null)
     is_pair &= np.diff(table.person[order]) != 0
-    first, second, fits = order[:-1][is_pair], order[1:][is_pair], []
-    for other in table.near(name, FORMULA_REACH) if len(first) >= FEWEST_PAIRS else ():
-        own, codec = table.studied[other].values, encoded[places[other]].codec
-        by_chance = 1 - np.square(np.bincount(own.codes) / len(own.codes)).sum()
-        is_coarser = (own.null, places[other]) < (values.null, places[name])
-        follows = (own.codes[first] != own.codes[second]).mean() < MAX_DIFFERING * by_chance
-        if is_coarser and follows and not codec.is_span.any():
-            fits.append((own.null, other))
-    return max(fits)[1] if fits else None
+    first, second = order[:-1][is_pair], order[1:][is_pair]
+    for other in others if len(first) >= FEWEST_PAIRS else ():
+        codes = table.studied[other].values.codes
+        by_chance = 1 - np.square(np.bincount(codes) / len(codes)).sum()
+        found += [other] if (codes[first] != codes[second]).mean() < MAX_DIFFERING * by_chance else []
+    return found
 
 
 def _shares(category: Encoded, rows: Mask, person: Ints, minimum: int) -> Floats:

@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 import scipy
 
 from dbt_understudy.config.columns import ColumnPolicy
+from dbt_understudy.structure.patterns.pattern import FORMULA_REACH
 from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.structure.value_formats import OWN_MODE_SHARE
+from dbt_understudy.synthesis.encoding.categories import determined
 from dbt_understudy.synthesis.identifiers.labels import make_up_labels
 from dbt_understudy.synthesis.identifiers.real_codes import RealCodes
 from dbt_understudy.tabular.date_formats import formats_like
@@ -50,7 +52,11 @@ def _is_open(table: TrainingTable, column: ColumnPolicy) -> bool:
     rules = [rule.kind for rule in table.source.constraints if column.column in rule.columns]
     is_plain = column.treatment == "synthesise" and not (column.treated or column.references)
     is_text = column.data_type == "VARCHAR" and column.column in table.source.prepared.columns
-    return is_plain and is_text and set(rules) <= {"not_null", "unique"}
+    # A code that is a number stays a real one, and so must the label that goes with it.
+    near = table.near(column.column, FORMULA_REACH)
+    codes = (name for name in near if table.studied[name].code_set.is_nominal or table.columns[name].references)
+    is_free = is_plain and is_text and set(rules) <= {"not_null", "unique"}
+    return is_free and not any(determined(table, name, [column.column]) for name in codes)
 
 
 def _are_dates(texts: Sequence[str]) -> bool:

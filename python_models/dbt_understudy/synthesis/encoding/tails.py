@@ -8,8 +8,8 @@ from dbt_understudy.tabular.values import Floats, Ints
 MAX_LOST = 0.05
 # What one individual has beyond the column's end counts as at most so many times that end.
 MAX_EXCESS = 4
-# The share of rows that may move up, which is what the KS distance gains. It is under every level's bound.
-MAX_MOVED = 0.01
+# Only rows in this top share move up, so the 99th percentile stands.
+TAIL_SHARE = 0.0075
 # In what the owner is told, an individual counts for at most this share of the total.
 MAX_TOLD_SHARE = 0.1
 
@@ -32,13 +32,14 @@ def with_tail_mean(codec: Codec, amounts: Floats, person: Ints) -> tuple[Codec, 
 
 def _raised(codec: Codec, wanted: float) -> tuple[Codec, float]:
     """Also gives what the column's mean gains. Rows stay in their mode, so other columns need not follow."""
-    tail = np.flatnonzero(codec.bin_mode == codec.ordered_modes - 1)
     rows, total = codec.bin_rows.copy(), codec.mode_rows[: codec.ordered_modes].sum()
+    tail = np.flatnonzero(codec.bin_mode == codec.ordered_modes - 1)
+    tail = tail[np.cumsum(rows[tail][::-1])[::-1] <= max(TAIL_SHARE * total, rows[tail[-1]])]
     middles = codec.numbers(tail, np.full(len(tail), 0.5))
     gain = rows[tail] @ (middles[-1] - middles) / total
     if gain <= 0:
         return codec, 0
-    share = min(wanted / gain, MAX_MOVED * total / rows[tail[:-1]].sum(), 0.9)
+    share = min(wanted / gain, 0.9)
     rows[tail[-1]] += share * rows[tail[:-1]].sum()
     rows[tail[:-1]] *= 1 - share
     return codec.changed(rows=rows.tolist()), float(share * gain)

@@ -11,6 +11,8 @@ from dbt_understudy.records import Record
 Parts = tuple[str, str]
 FIRST, LAST = "{first}", "{last}"
 FULL_FORMS = ("{first} {last}", "{last}, {first}", "{last} {first}", "{last}{first}")
+# The initial keeps a made-up name from being a real one. It is used where no other column shows that there is none.
+WITH_INITIAL = "{first} {initial}. {last}"
 # Of user names and emails. The longer come first, since a name that fits one also fits its beginning.
 HANDLE_FORMS = (
     *(mark.join(pair) for pair in ((FIRST, LAST), (LAST, FIRST)) for mark in (".", "_", "-", "")),
@@ -34,7 +36,8 @@ class NameForm(Record):
     def written(self, first: str, last: str) -> str:
         if self.is_handle:
             first, last = plain_letters(first), plain_letters(last)
-        return _CASES[self.case](self.template.format(first=first, last=last, f=first[:1], l=last[:1]))
+        initial = (last + first)[len(first) % 3 + 1 :][:1].upper()[:1]
+        return _CASES[self.case](self.template.format(first=first, last=last, f=first[:1], l=last[:1], initial=initial))
 
     def read(self, text: str | None) -> Parts:
         text = (text or "").casefold().strip()

@@ -15,6 +15,7 @@ from dbt_understudy.synthesis.identifiers.name_forms import (
     FULL_FORMS,
     HANDLE_FORMS,
     LAST,
+    WITH_INITIAL,
     Case,
     NameForm,
     Parts,
@@ -27,8 +28,8 @@ from dbt_understudy.tabular.text_columns import beside, take
 
 SAMPLE_ROWS, MAX_COLUMNS, MAX_LABELS = 1_000, 24, 12
 MIN_AGREEING, MIN_SAME_SEX = 0.5, 0.85
-# The most that a made-up whole name may be a real person's, by chance.
-MAX_CHANCE = 0.002
+# The most that a made-up whole name may be a real person's, by chance. An initial makes that so many times less.
+MAX_CHANCE, INITIALS = 0.002, 10
 _NAMES = {"fake_full_name": FULL_FORMS[0], "fake_first_name": FIRST, "fake_last_name": LAST}
 _WORDS = (re.compile(r"(?i)f|female|woman|mrs\.?|ms\.?|miss"), re.compile(r"(?i)m|male|man|mr\.?"))
 
@@ -64,13 +65,17 @@ def fit_personas(
         share = max(stand_ins[form.column].distinct_share for form in forms)
         if {FIRST, LAST} >= {form.template for form in forms} and len(forms) > 1:
             share = max(share, len(set(parts)) / len(parts))
+        forms = [_with_title(rows, form, sexes) for form in forms]
+        if has_initial := {form.template for form in found if not form.is_handle} == {FULL_FORMS[0]}:
+            forms = [form if form.is_handle else form.model_copy(update={"template": WITH_INITIAL}) for form in forms]
+        chance = _chance(parts, locale, share * len(source.prepared or ())) / (INITIALS if has_initial else 1)
         personas.append(
             Persona(
-                forms=tuple(_with_title(rows, form, sexes) for form in forms),
+                forms=tuple(forms),
                 locale=locale,
                 distinct_share=share,
                 is_constant=is_constant,
-                has_double_names=_chance(parts, locale, share * len(source.prepared or ())) > MAX_CHANCE,
+                has_double_names=chance > MAX_CHANCE,
                 sexes=sexes,
                 inherited=tuple(form for form in found if form.column not in names),
             )

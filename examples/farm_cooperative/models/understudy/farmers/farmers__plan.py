@@ -29,7 +29,8 @@ def model(dbt, session):
                            {'key': ['full_name'], 'is_block': False, 'is_settled': True}]},
      'terms': {},
      'treatments': {'gps_lat': [{'name': 'grid', 'argument': 0.1}],
-                    'gps_lon': [{'name': 'grid', 'argument': 0.1}]}}
+                    'gps_lon': [{'name': 'grid', 'argument': 0.1}]},
+     'nestings': []}
     })
     # fmt: on
     # dbt allows no double braces in this file, so each hook's are written as escapes.

@@ -26,7 +26,8 @@ def model(dbt, session):
                                 'is_required': True}]},
      'people': {'block': None, 'groups': []},
      'terms': {},
-     'treatments': {}}
+     'treatments': {},
+     'nestings': []}
     })
     # fmt: on
     # dbt allows no double braces in this file, so each hook's are written as escapes.
