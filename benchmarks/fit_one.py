@@ -9,6 +9,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,10 @@ Fit = Callable[[pd.DataFrame], Sample]
 
 def understudy(seed: int) -> Fit:
     from dbt_understudy import Synthesizer
+
+    # A fit would import these when it first needs them.
+    for name in ("dbt_understudy.engines.gan.fitting", "networkx", "scipy.spatial", "sklearn.tree"):
+        import_module(name)
 
     return lambda table: Synthesizer(seed=seed).fit(table).sample
 

@@ -19,7 +19,7 @@ from dbt_understudy.synthesis.spec import GeneratorSpec
 from dbt_understudy.tabular.values import Floats, Ints
 
 PREFIX = "discriminator."
-WIDTH, BATCH, RATE, DECAY = 64, 256, 0.006, 1.0
+WIDTH, BATCH, RATE, DECAY = 48, 192, 0.006, 1.0
 EPOCHS, MIN_STEPS, MAX_STEPS = 6, 100, 300
 VALIDATION_SHARE = 0.15
 # It is used only if its AUC on people it never saw is over a half by this much, and by this many standard errors.

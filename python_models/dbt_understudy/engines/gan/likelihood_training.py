@@ -12,7 +12,8 @@ from dbt_understudy.engines.gan.mode_network import ModeNetwork
 from dbt_understudy.progress import Progress
 from dbt_understudy.synthesis.spec import Attempt
 
-EPOCHS = 12
+# Past so many rows, the number of steps grows with their root.
+EPOCHS, PLENTY_OF_ROWS = 12, 14_000
 MIN_STEPS, MAX_STEPS = 400, 2_500
 GAP_CHECKS = 10
 CHECK_ROWS = 2_000
@@ -76,7 +77,8 @@ def train_by_likelihood(
     columns, size = sum(len(section.gate) for section in network.sections), train.shape[1]
     small = size < SMALL_TABLE_ROWS
     batch = min(size, 128 if small else 256)
-    steps = min(max(EPOCHS * size // batch, MIN_STEPS), MAX_STEPS) >> regularisation
+    seen = EPOCHS * min(size, (size * PLENTY_OF_ROWS) ** 0.5)
+    steps = min(max(int(seen) // batch, MIN_STEPS), MAX_STEPS) >> regularisation
     usual = GAP * (columns / GAP_COLUMNS) ** 0.5
     aim, drop = usual / 2**regularisation, (SMALL_TABLE_DROPOUT if small else 0) + DROPOUT_PER_LEVEL * regularisation
     decay = min(max(DECAY_PER_ROW * columns**0.5 / size, MIN_DECAY), MAX_DECAY)

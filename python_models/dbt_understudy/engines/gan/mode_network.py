@@ -122,8 +122,10 @@ class Section(nn.Module):
                 for target, (table, _, _) in zip(targets, tables, strict=True)
             ]
         )
-        contexts = (self.mix[self.given :] @ embedded.flatten(1)).view_as(embedded[self.given :]) + self.context_bias
-        features = functional.gelu(contexts if carried is None else contexts + carried)
+        contexts = (self.mix[self.given :] @ embedded.flatten(1)).view_as(embedded[self.given :])
+        # In half precision, adding a longer number would lengthen them all.
+        added = self.context_bias if carried is None else self.context_bias + carried
+        features = functional.gelu(contexts + added.to(contexts.dtype))
         hidden = dropout(gated(torch.baddbmm(self.gate_bias, self.gate, features.mT)), drop, rng)
         total, drawn = torch.zeros(modes.shape[1]), slice(self.given_blocks, None)
         for part, target, (_, head, bias) in zip(

@@ -105,7 +105,7 @@ def _is_clumped(points: Floats, rng: np.random.Generator) -> bool:
     points = rng.permutation(np.unique(points, axis=0))[:SCREENED_ROWS]
     if min(len(np.unique(side)) for side in points.T) < FEWEST_POINTS:
         return False
-    cell = (scipy.stats.rankdata(points, axis=0) * STRIPS // (len(points) + 1)).astype(np.int64) @ [STRIPS, 1]
+    cell = (np.argsort(np.argsort(points, axis=0), axis=0) * STRIPS // len(points)) @ [STRIPS, 1]
     points = points / points.std(0)
     shuffled = points.copy()
     shuffled[np.argsort(cell, kind="stable"), 1] = points[np.argsort(cell + rng.random(len(cell))), 1]

@@ -8,8 +8,8 @@ from dbt_understudy.tabular.values import Floats, Ints
 MAX_LOST = 0.05
 # What one individual has beyond the column's end counts as at most so many times that end.
 MAX_EXCESS = 4
-# Only rows in this top share move up, so the 99th percentile stands.
-TAIL_SHARE = 0.0075
+# Only this top share of rows moves up, so that the 99th percentile stands, and at most this share of the way.
+TAIL_SHARE, MAX_RAISE = 0.0075, 0.9
 # In what the owner is told, an individual counts for at most this share of the total.
 MAX_TOLD_SHARE = 0.1
 
@@ -31,15 +31,15 @@ def with_tail_mean(codec: Codec, amounts: Floats, person: Ints) -> tuple[Codec, 
 
 
 def _raised(codec: Codec, wanted: float) -> tuple[Codec, float]:
-    """Also gives what the column's mean gains. Rows stay in their mode, so other columns need not follow."""
-    rows, total = codec.bin_rows.copy(), codec.mode_rows[: codec.ordered_modes].sum()
-    tail = np.flatnonzero(codec.bin_mode == codec.ordered_modes - 1)
-    tail = tail[np.cumsum(rows[tail][::-1])[::-1] <= max(TAIL_SHARE * total, rows[tail[-1]])]
-    middles = codec.numbers(tail, np.full(len(tail), 0.5))
-    gain = rows[tail] @ (middles[-1] - middles) / total
-    if gain <= 0:
+    """Draws the last spans towards the column's end. Also gives what its mean gains."""
+    last = np.flatnonzero(codec.bin_mode == codec.ordered_modes - 1)[::-1]
+    rows, end = codec.bin_rows / codec.mode_rows[: codec.ordered_modes].sum(), codec.bounds[1]
+    is_tail = np.cumsum(rows[last]) <= max(TAIL_SHARE, rows[last[0]])
+    tail = last[is_tail & np.logical_and.accumulate(codec.is_span[last])].tolist()
+    spans = {place: span for place in tail if (span := codec.spans[place])}
+    most = sum(rows[place] * (end - sum(span) / 2) for place, span in spans.items())
+    if most <= 0:
         return codec, 0
-    share = min(wanted / gain, 0.9)
-    rows[tail[-1]] += share * rows[tail[:-1]].sum()
-    rows[tail[:-1]] *= 1 - share
-    return codec.changed(rows=rows.tolist()), float(share * gain)
+    share = min(wanted / most, MAX_RAISE)
+    raised = {place: tuple(edge + share * (end - edge) for edge in span) for place, span in spans.items()}
+    return codec.changed(spans=[raised.get(place, span) for place, span in enumerate(codec.spans)]), share * most
