@@ -12,7 +12,7 @@ class GanEngine(Engine[GanSettings]):
     settings = GanSettings
     description = (
         "A conditional generative adversarial network. It draws each column's rough value given those before it, and a "
-        "second network, trained against a discriminator, settles the amounts. It is not differentially private."
+        "discriminator chooses among the rows or, in sequences, settles the amounts. It is not differentially private."
     )
 
     def fit(self, source: Source, settings: GanSettings, context: FitContext) -> Fitted:

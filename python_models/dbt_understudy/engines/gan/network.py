@@ -109,10 +109,10 @@ def train(
     with alone(on_cuda):
         modes = torch.as_tensor(np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"))
         is_validation = torch.as_tensor(np.isin(person, people[: max(1, int(share * len(people)))]))
-        plans = []
+        plans, ruled = [], [j for rule in (*spec.dependencies, *spec.exclusions) for j in (rule.source, rule.target)]
         for section, given in zip_longest(sections(spec.drawn), spec.contexts, fillvalue=()):
             columns = np.array([*given, *section])
-            order, mix = arrange([encoded[j] for j in columns], rng, len(given))
+            order, mix = arrange([encoded[j] for j in columns], np.isin(columns, ruled), rng, len(given))
             plans.append((torch.as_tensor(columns[order]), torch.as_tensor(mix)))
         attempts = []
         for level in range(regularisation, MAX_REGULARISATION + 1):

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.encoder import Encoded
 from dbt_understudy.tabular.distributions import mutual_information
-from dbt_understudy.tabular.values import Ints
+from dbt_understudy.tabular.values import Ints, Mask
 
-SAMPLE_ROWS = 8_000
+SAMPLE_ROWS, FEW_MODES = 8_000, 4
 # The share of a column's attention that follows mutual information, and how sharply. The rest is spread evenly.
 FOCUS, SHARPNESS = 0.7, 1.5
 
@@ -20,16 +20,20 @@ def size_class(codec: Codec) -> int:
     return max(codec.modes, 15).bit_length()
 
 
-def arrange(encoded: Sequence[Encoded], rng: np.random.Generator, given: int = 0) -> tuple[Ints, NDArray[np.float32]]:
+def arrange(
+    encoded: Sequence[Encoded], is_ruled: Mask, rng: np.random.Generator, given: int = 0
+) -> tuple[Ints, NDArray[np.float32]]:
     """The order of one section's columns, and each one's weights on the earlier ones.
 
-    The first `given` stay first. Then come places, and then columns with few modes. Within a size class, the next
-    is the one most tied to a column already placed.
+    The first `given` stay first. Then come places, and then columns with few modes. But one with very few comes last,
+    where it is told best from all the others, unless it `is_ruled`: earlier columns might leave it no mode at all.
+    Within a size class, the next is the one most tied to a column already placed.
     """
     rows = rng.permutation(len(encoded[0].modes))[:SAMPLE_ROWS]
     coarse = [column.codec.coarse_bins[column.modes[rows]] for column in encoded]
     information = mutual_information(coarse, coarse)
     classes = np.array([size_class(column.codec) for column in encoded], dtype=np.float64)
+    classes[~is_ruled & np.array([column.codec.modes <= FEW_MODES for column in encoded])] = 50
     classes[[column.codec.is_place for column in encoded]] = 0
     classes[:given] -= 100
     order, tie = [], -1e-9 * np.array([column.codec.modes for column in encoded])

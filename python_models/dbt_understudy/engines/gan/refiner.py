@@ -1,4 +1,4 @@
-"""The adversarial stage. It settles how amounts move together, more finely than their bins can.
+"""The adversarial stage for sequences. It settles how amounts move together, more finely than their bins can.
 
 A refiner takes a row's modes and noise, and shifts each amount along its column, against a discriminator that sees
 whole rows. The shifts only decide which row gets which of the drawn amounts, so every column keeps its shape.
