@@ -24,7 +24,7 @@ models:
 
 
 def test_a_private_release_hides_the_audit_and_spends_from_a_budget(project):
-    project.load(people(5000))
+    project.load(people(5000, seed=1))
     project.configure({"engine": "dp_gan", "epsilon": 2, "epsilon_budget": 3})
     project.understudy("sync").ok()
     result = project.dbt("build").ok()
@@ -43,7 +43,7 @@ def test_a_private_release_hides_the_audit_and_spends_from_a_budget(project):
     assert "the generator is reused" in project.dbt("build").ok().output
     assert json.loads(project.understudy("status --json").output)["spent"] == {"": {"epsilon": 2, "delta": 1e-6}}
     before = project.published()
-    project.load(people(5001))
+    project.load(people(5001, seed=1))
     project.dbt("build").refused("have spent an epsilon of 2, and 2 more would pass their budget of 3")
     assert project.published() == before
 

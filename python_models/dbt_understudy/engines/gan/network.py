@@ -23,7 +23,8 @@ from dbt_understudy.engines.gan.refiner import (
 )
 from dbt_understudy.engines.gan.settings import MAX_REGULARISATION
 from dbt_understudy.synthesis.encoding.encoder import Encoded
-from dbt_understudy.synthesis.encoding.functional_dependencies import ANY
+from dbt_understudy.synthesis.encoding.exclusions import Exclusion
+from dbt_understudy.synthesis.encoding.functional_dependencies import ANY, Dependency
 from dbt_understudy.synthesis.network import Weights
 from dbt_understudy.synthesis.sections import sections
 from dbt_understudy.synthesis.spec import Attempt, GeneratorSpec
@@ -109,7 +110,8 @@ def train(
     with alone(on_cuda):
         modes = torch.as_tensor(np.stack([column.modes for column in encoded], dtype=np.int16, casting="unsafe"))
         is_validation = torch.as_tensor(np.isin(person, people[: max(1, int(share * len(people)))]))
-        plans, ruled = [], [j for rule in (*spec.dependencies, *spec.exclusions) for j in (rule.source, rule.target)]
+        rules: list[Dependency | Exclusion] = [*spec.dependencies, *spec.exclusions]
+        plans, ruled = [], [j for rule in rules for j in (rule.source, rule.target)]
         for section, given in zip_longest(sections(spec.drawn), spec.contexts, fillvalue=()):
             columns = np.array([*given, *section])
             order, mix = arrange([encoded[j] for j in columns], np.isin(columns, ruled), rng, len(given))
@@ -125,7 +127,7 @@ def train(
         tensors = network.state_dict(prefix="modes.")
         tensors["odds"] = torch.zeros(sum(codec.modes + 1 for codec in spec.codecs))
         with torch.no_grad():
-            drawer = Drawer(network, spec.codecs, [*spec.dependencies, *spec.exclusions], tensors["odds"])
+            drawer = Drawer(network, spec.codecs, rules, tensors["odds"])
             size, fixed = min(POOL_ROWS, 4 * len(person)), None
             if spec.contexts:
                 fixed = modes[:, np.resize(adversarial_rows, size)].long()
