@@ -1,11 +1,16 @@
 """Formats, formulas, calendar effects and impossible pairs, each found with nothing declared."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer
 from dbt_understudy.structure.learning import learn_structure
+from dbt_understudy.synthesis.encoding.encoder import encode_text
+from dbt_understudy.synthesis.encoding.exclusions import find_exclusions
 from support.sources import audit_rows, make_source, relation
 
 ROWS = 2000
@@ -62,6 +67,17 @@ def test_an_amount_in_text_keeps_its_spelling(sql, shape):
     rows = sampled(real)
     assert share(rows, f"regexp_full_match(c1, '{shape}')") == 1
     assert len(set(rows["c1"])) > 0.8 * len(set(real["c1"]))
+
+
+def test_a_rare_code_of_digits_is_a_rare_label_where_the_generator_kept_labels():
+    source = make_source(table("if(luck = 0 and units = 1, '10440', (10000 + luck % 30 * 37)::varchar) as c1, units"))
+
+    def rare_cells(audited):
+        return next(
+            f for f in audit_rows(audited, source.rows, source.rows) if f.measure == "rare_cells"
+        ).estimate.value
+
+    assert rare_cells(source) == 0 < rare_cells(replace(source, labelled=frozenset({"c1"})))
 
 
 def test_common_placeholders_keep_their_share():
@@ -149,6 +165,15 @@ def test_a_pair_that_never_occurs_is_never_drawn_and_a_lone_exception_does_not_s
     rows = sampled(real)
     assert share(rows, "q3 = 'a' and q17 = 'b'") == 0
     assert share(rows, "q3 = 'b' and q17 = 'b'") == pytest.approx(1 / 16, abs=0.02)
+
+
+def test_a_pair_that_never_occurs_is_found_however_far_apart_its_columns_are():
+    rng = np.random.default_rng(0)
+    cells = rng.choice(list("ab"), (400, 500))
+    cells[-1, cells[0] == "a"] = "a"
+    column, person = make_source(pd.DataFrame({"q": cells[0]})).columns[0], np.arange(500)
+    encoded = [encode_text(pa.chunked_array([line]), person, column, rng) for line in cells]
+    assert [(one.source, one.target) for one in find_exclusions(encoded, person, [5] * 400, 400, [], rng)] == [(0, 399)]
 
 
 def test_pandas_intervals_and_periods_come_back_as_pandas_prints_them():
@@ -240,3 +265,9 @@ def test_the_sharp_detector_sees_a_difference_that_the_plain_one_misses():
     rows = make_source(table("price * 99 as c1, price * 99 + luck / 10 + 6 as c2")).rows
     found = {f.measure: f.estimate.value for f in audit_rows(source, rows, None) if f.check == "detector_below"}
     assert found["auc"] < 0.6 < 0.7 < found["sharp_auc"]
+
+
+def test_a_label_that_is_nearly_constant_where_it_is_present_follows_no_date():
+    assert "date part" not in kinds(
+        table("seen_at, case when luck < 2 then 'abroad' when luck < 40 then 'home' end as c2")
+    )

@@ -159,3 +159,9 @@ def test_a_value_outside_the_fields_fails_the_audit(nested):
 def test_a_field_that_names_the_individual_is_never_split():
     real = relation("select {'user_id': 'U-' || range % 300, 'born': 9000 + range % 300 * 7} as who from range(1500)")
     assert Synthesizer(seed=0).fit(real.project("who, who.born % 5 as c2")).sample(9)["who"].null_count == 9
+
+
+def test_with_no_column_for_sex_the_names_keep_its_share():
+    real = staff("en_US").query("q7 == 1").assign(q7=lambda rows: np.arange(len(rows)) % 3)
+    assert sampled(real)["first_name"].isin(real["first_name"]).mean() > 0.5
+    assert not sampled(real)["first_name"].isin(["Mary", "Susan", "Linda", "Emily", "Sarah", "Laura"]).any()

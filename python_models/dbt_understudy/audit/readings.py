@@ -1,6 +1,6 @@
 """Reads the dates and amounts that a column of text spells out, so that they are judged as numbers are.
 
-This is the audit's own reading. It shares only the list of date formats with the generator's.
+This is the audit's own reading. It shares only the lists of date formats and of units with the generator's.
 """
 
 import re
@@ -14,12 +14,13 @@ import pyarrow.compute as pc
 from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.tabular.date_formats import formats_like
 from dbt_understudy.tabular.sql import literal
+from dbt_understudy.tabular.units import CURRENCY, SUFFIX
 from dbt_understudy.tabular.values import evaluate
 
 # From SQL for a cell, SQL for its place on the number line. That is NULL for any other text.
 Reading = Callable[[str], str]
 FEWEST_VALUES, LOOKED_AT = 10, 400
-_NUMBER = re.compile(r"-?([$€£¥] ?|)-?[\d.,]*\d( ?[%€£$]| [A-Za-z]{1,4}|)")
+_NUMBER = re.compile(rf"-?({CURRENCY}|)-?[\d.,]*\d({SUFFIX}|)")
 
 
 def reading_of(text: pa.ChunkedArray, column: ColumnPolicy) -> Reading | None:

@@ -13,6 +13,7 @@ from dbt_understudy.policy.shapes import card_share, could_be_degrees, text_shar
 from dbt_understudy.policy.taxonomy import matching, snake
 from dbt_understudy.progress import Log, Progress
 from dbt_understudy.tabular.sql import column_types, is_instant, kind_of, quote
+from dbt_understudy.tabular.units import CURRENCY, SUFFIX
 from dbt_understudy.tabular.values import Counts
 
 # Past these rows, a column is counted on its own, and only its distinct values become text.
@@ -25,9 +26,7 @@ _SUMMARY = f"""
     from ({{}})
     group by all
 """
-_NUMBER = re.compile(
-    r"-?([$€£¥] ?)?-?(0|[1-9]\d{0,8}|[1-9]\d{0,2}([.,]\d{3}){1,2})([.,]\d+)?( ?[%€£$]| [A-Za-z]{1,4})?"
-)
+_NUMBER = re.compile(rf"-?({CURRENCY})?-?(0|[1-9]\d{{0,8}}|[1-9]\d{{0,2}}([.,]\d{{3}}){{1,2}})([.,]\d+)?({SUFFIX})?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3])(:[0-5]\d){1,2}( [AP]M)?")
 _MANY_COLUMNS = "select place, cell, count(*) as copies from cells unpivot (cell for place in (*)) group by all"
 _ONE_COLUMN = "select {} as place, x::varchar as cell, count(*) as copies from cells where x is not null group by x"

@@ -10,6 +10,8 @@ from dbt_understudy.tabular.values import Floats
 
 # In microseconds, the unit of every time but a date.
 DAY, HOUR, MINUTE, SECOND = 86_400e6, 3_600e6, 60e6, 1e6
+# What may stand before and after an amount in text.
+CURRENCY, SUFFIX = r"[$€£¥] ?", r" ?[%€£$]| [A-Za-z]{1,4}"
 
 
 def grid_step(axis: Floats, data_type: str) -> float:

@@ -38,7 +38,7 @@ class FoundFormula(Formula):
         rows = table.rows.select(found.inputs).take(places)
         applies, holds = found._outcomes(rows, table)
         codes = codes_of(rows[column]) + 1
-        telling = applies & (codes != np.bincount(codes).argmax())
+        telling = applies & (codes != np.bincount(codes[applies], minlength=1).argmax())
         minimum = SURELY_SHOWN * strictest([table.columns[name] for name in found.inputs])
         if len(np.unique(table.person[places][telling & holds])) < minimum:
             return None

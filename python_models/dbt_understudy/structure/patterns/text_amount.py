@@ -12,10 +12,10 @@ from dbt_understudy.config.columns import ColumnPolicy
 from dbt_understudy.structure.patterns.spelled import Spelled
 from dbt_understudy.structure.value_formats import ColumnValues, find_code_set
 from dbt_understudy.tabular.sql import literal
-from dbt_understudy.tabular.units import grid_step
+from dbt_understudy.tabular.units import CURRENCY, SUFFIX, grid_step
 from dbt_understudy.tabular.values import to_axis
 
-_AMOUNT = re.compile(r"-?([$€£¥] ?)?-?([\d.,]*\d)( ?[%€£$]| [A-Za-z]{1,4})?")
+_AMOUNT = re.compile(rf"-?({CURRENCY})?-?([\d.,]*\d)({SUFFIX})?")
 MAX_DECIMALS = 9
 
 

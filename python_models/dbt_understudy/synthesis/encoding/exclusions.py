@@ -14,7 +14,10 @@ from dbt_understudy.tabular.values import Ints, Mask
 # By chance, this many individuals would have the pair. At most this share of them may really have it.
 MIN_EXPECTED, MAX_SHARE = 20, 0.2
 # Each column is tied to at most this many others, those that rule out the most.
-KEPT, CHUNK_ROWS = 6, 8_192
+KEPT = 6
+BLOCK_COLUMNS, CHUNK_CELLS = 64, 4_000_000
+# Pairs of values times rows. Past it, only columns within a shorter reach of each other are compared.
+MAX_WORK = 10**12
 
 
 class Exclusion(Record):
@@ -51,12 +54,16 @@ def find_exclusions(
         return []
     column_of, mode_of = np.transpose(cells)
     modes, tied = np.stack([c.modes for c in encoded]), {frozenset((d.source, d.target)) for d in dependencies}
-    for first in range(0, drawn, REACH):
-        mine = np.flatnonzero((first <= column_of) & (column_of < min(first + REACH, drawn)))
-        near = np.flatnonzero((np.abs(column_of - first) < REACH) | (column_of >= drawn))
+    reach = max(REACH, drawn * MAX_WORK // (len(cells) ** 2 * len(person)))
+    for first in range(0, drawn, BLOCK_COLUMNS):
+        mine = np.flatnonzero((first <= column_of) & (column_of < min(first + BLOCK_COLUMNS, drawn)))
+        near = np.flatnonzero(
+            ((first - reach <= column_of) & (column_of < first + BLOCK_COLUMNS)) | (column_of >= drawn)
+        )
+        chunk = CHUNK_CELLS // max(len(near), 1) + 1
         together, held = np.zeros((len(mine), len(near))), np.zeros(len(near))
-        for start in range(0, len(person), CHUNK_ROWS):
-            rows = slice(start, start + CHUNK_ROWS)
+        for start in range(0, len(person), chunk):
+            rows = slice(start, start + chunk)
             hot = (modes[:, rows][column_of[near]] == mode_of[near, None]).astype(np.float32)
             together += hot[np.searchsorted(near, mine)] * weights[rows] @ hot.T
             held += hot @ weights[rows]

@@ -42,7 +42,7 @@ class NameForm(Record):
     def read(self, text: str | None) -> Parts:
         text = (text or "").casefold().strip()
         if self.template in (FIRST, LAST) and not self.is_handle:
-            return (text, "") if self.template == FIRST else ("", text)
+            return (text.partition(" ")[0], "") if self.template == FIRST else ("", text)
         text = text.partition("@")[0] if self.is_handle else _TITLES.sub("", text)
         if self.template == "{last}{first}":
             return ("", "") if self.is_handle else (text[1:], text[:1])

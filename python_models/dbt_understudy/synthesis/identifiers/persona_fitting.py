@@ -27,9 +27,9 @@ from dbt_understudy.tabular.rarity import SURELY_SHOWN, first_rows
 from dbt_understudy.tabular.text_columns import beside, take
 
 SAMPLE_ROWS, MAX_COLUMNS, MAX_LABELS = 1_000, 24, 12
-MIN_AGREEING, MIN_SAME_SEX = 0.5, 0.85
+MIN_AGREEING, MIN_SAME_SEX, FEWEST_LISTED = 0.5, 0.85, 100
 # The most that a made-up whole name may be a real person's, by chance. An initial makes that so many times less.
-MAX_CHANCE, INITIALS = 0.002, 10
+MAX_CHANCE, INITIALS = 0.01, 10
 _NAMES = {"fake_full_name": FULL_FORMS[0], "fake_first_name": FIRST, "fake_last_name": LAST}
 _WORDS = (re.compile(r"(?i)f|female|woman|mrs\.?|ms\.?|miss"), re.compile(r"(?i)m|male|man|mr\.?"))
 
@@ -57,12 +57,12 @@ def fit_personas(
     for found in people:
         if not (forms := [form for form in found if form.column in names]) or all(form.is_handle for form in found):
             continue
-        if is_constant := any(form.column in constants for form in forms):
-            forms = [form for form in forms if form.column in constants or not form.is_handle]
+        is_constant = any(form.column in constants for form in forms)
+        varying = [form.column for form in forms if is_constant and form.is_handle and form.column not in constants]
         parts = read_names(rows, found)
         locale = locale_of_names(*([name for name in side if name] for side in zip(*parts, strict=True)))
         sexes = tuple(_sex_labels(rows, source.columns, parts, locale, is_only=len(people) == 1))
-        share = max(stand_ins[form.column].distinct_share for form in forms)
+        share = max(stand_ins[form.column].distinct_share for form in forms if form.column not in varying)
         if {FIRST, LAST} >= {form.template for form in forms} and len(forms) > 1:
             share = max(share, len(set(parts)) / len(parts))
         forms = [_with_title(rows, form, sexes) for form in forms]
@@ -75,8 +75,10 @@ def fit_personas(
                 locale=locale,
                 distinct_share=share,
                 is_constant=is_constant,
+                varying=tuple(varying),
                 has_double_names=chance > MAX_CHANCE,
                 sexes=sexes,
+                share_of_men=_share_of_men(parts, locale),
                 inherited=tuple(form for form in found if form.column not in names),
             )
         )
@@ -150,7 +152,7 @@ def _case(texts: Sequence[str]) -> Case:
 def _sex_labels(
     rows: pa.Table, columns: Sequence[ColumnPolicy], names: Sequence[Parts], locale: str, *, is_only: bool
 ) -> Iterator[SexLabels]:
-    """By the first names that each label goes with. Where those are on no list, by the label's own word."""
+    """By the first names that each label goes with. Where the row names one person, by the label's own word too."""
     women, men, _ = folded(locale)
     sexes = [0 if first in women else 1 if first in men else None for first, _ in names]
     for column in (column for column in columns if column.treatment == "synthesise"):
@@ -162,10 +164,17 @@ def _sex_labels(
             known = held[label, 0] + held[label, 1]
             for sex, side in enumerate(sides):
                 is_usual = known >= least and held[label, sex] >= MIN_SAME_SEX * known
-                if is_usual or (is_only and not held[label, 1 - sex] > least and _WORDS[sex].fullmatch(label)):
+                is_usual &= not _WORDS[1 - sex].fullmatch(label)
+                if is_usual or (is_only and _WORDS[sex].fullmatch(label)):
                     side.append(label)
         if all(sides):
             yield SexLabels(column=column.column, women=tuple(sides[0]), men=tuple(sides[1]))
+
+
+def _share_of_men(names: Sequence[Parts], locale: str) -> float:
+    """In tenths, and even where few names are on the lists."""
+    women, men = (sum(first in listed for first, _ in names) for listed in folded(locale)[:2])
+    return round(men / (women + men), 1) if women + men >= FEWEST_LISTED else 0.5
 
 
 def _with_title(rows: pa.Table, form: NameForm, sexes: Sequence[SexLabels]) -> NameForm:

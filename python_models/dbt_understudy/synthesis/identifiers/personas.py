@@ -30,10 +30,14 @@ class Persona(Record):
     distinct_share: float
     # Whether all the rows of one individual or parent have the same one.
     is_constant: bool = False
+    # The handles that differ between those rows all the same.
+    varying: tuple[str, ...] = ()
     # Whether last names come in pairs, where a single one would too often make up a real person's whole name.
     has_double_names: bool = False
     # The first that tells a row's sex is heeded.
     sexes: tuple[SexLabels, ...] = ()
+    # Among the rows whose sex none of those tells.
+    share_of_men: float = 0.5
     # The owner's columns that name the same person.
     inherited: tuple[NameForm, ...] = ()
 
@@ -52,7 +56,7 @@ def with_persona(
     dealt = deal(persona.distinct_share, persona.forms[0].column, np.ones(len(firsts), dtype=bool), rng, chunk)
     (women, men), (hers, his) = names = names_in(persona.locale)
     sizes = [min(len(women), len(men)), *[min(len(hers), len(his))] * (1 + persona.has_double_names)]
-    coin = dealt.rng.integers(2, size=len(dealt.serials))[dealt.picks]
+    coin = (dealt.rng.random(len(dealt.serials)) < persona.share_of_men).astype(np.int64)[dealt.picks]
     first, *last = (pick[dealt.picks].tolist() for pick in distinct_picks(sizes, len(dealt.serials), dealt.rng))
     sexes = _sexes(rows.take(firsts), persona.sexes, coin).tolist()
     people = [
@@ -65,12 +69,17 @@ def with_persona(
 
     for form in persona.forms:
         column, fitted = stand_ins[form.column]
-        texts = [form.written(*person) for person in people]
+        cells = pa.array([form.written(*person) for person in people], pa.string()).take(group)
         if form.is_handle:
-            marker, serials = marker_of(column, fitted.marker), (dealt.serials.start + 1 + dealt.picks).tolist()
-            ending = "{1}{0}" if column.treatment == "fake_email" else "_{0}{1}"
-            texts = [text + ending.format(marker, serial) for text, serial in zip(texts, serials, strict=True)]
-        cells = pa.array(texts, pa.string()).take(group)
+            own = dealt._replace(picks=dealt.picks[group])
+            if form.column in persona.varying:
+                own = deal(fitted.distinct_share, form.column, np.ones(len(rows), dtype=bool), rng, chunk)
+            serials, marker = (
+                pa.array(own.serials.start + 1 + own.picks).cast(pa.string()),
+                marker_of(column, fitted.marker),
+            )
+            ending = (serials, marker) if column.treatment == "fake_email" else ("_", marker, serials)
+            cells = pc.binary_join_element_wise(cells, *ending, "")
         if form.title:
             cells = pc.coalesce(pc.binary_join_element_wise(rows[form.title], cells, " "), cells)
         rows = with_column(rows, form.column, pc.if_else(pc.is_valid(rows[form.column]), cells, None))
