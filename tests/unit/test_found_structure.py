@@ -70,7 +70,7 @@ def test_an_amount_in_text_keeps_its_spelling(sql, shape):
 
 
 def test_a_rare_code_of_digits_is_a_rare_label_where_the_generator_kept_labels():
-    source = make_source(table("if(luck = 0 and units = 1, '10440', (10000 + luck % 30 * 37)::varchar) as c1, units"))
+    source = make_source(table("if(row_number() over () = 1, '10440', (10000 + luck % 30 * 37)::varchar) as c1, units"))
 
     def rare_cells(audited):
         return next(

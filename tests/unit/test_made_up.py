@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pytest
 from faker import Faker
 from stdnum import iban, luhn
 from stdnum.gb import nhs
+from stdnum.pl import pesel
 
 from dbt_understudy import Synthesizer
 from dbt_understudy.audit.full_scan import FullScan
@@ -18,6 +20,7 @@ from support.nested import nested_people
 from support.sources import make_source, relation
 
 ROWS = 1500
+BIRTHS = pd.date_range("1940-01-01", periods=1200, freq="17D")
 
 
 def sampled(real, **options):
@@ -80,7 +83,7 @@ def test_a_person_has_one_name_of_their_sex_and_language(locale):
     real["full_name"] = (real["surname"] + ", " + real["first_name"]).map(str.upper)
     real["username"] = (real["first_name"].str[0] + real["surname"]).str.lower() + real.index.astype(str)
     real["email"] = (real["surname"] + "_" + real["first_name"]).str.lower() + real.index.astype(str) + "@a.example"
-    rows, lists = sampled(real), __import__(f"faker.providers.person.{locale}", fromlist=["Provider"]).Provider
+    rows, lists = sampled(real), import_module(f"faker.providers.person.{locale}").Provider
     assert (rows["full_name"] == (rows["surname"] + ", " + rows["first_name"]).map(str.upper)).all()
     assert (rows["first_name"].isin(list(lists.first_names_female)) == (rows["q7"] == 2)).all()
     assert ((rows["title"] == "Ms") == (rows["q7"] == 2)).all()
@@ -121,6 +124,12 @@ def digits(count):
         ("card_number", [int(f"4{d}{luhn.calc_check_digit('4' + d)}") for d in digits(14)], luhn.is_valid, "9999"),
         ("iban", [f"DE{iban.calc_check_digits('DE001' + d)}1{d}" for d in digits(17)], iban.is_valid, r"DE\d\d000"),
         ("nhs_number", [c for d in digits(8) for n in range(10) if nhs.is_valid(c := f"4{d}{n}")], nhs.is_valid, "999"),
+        (
+            "pesel",
+            [(d := f"{date:%y%m%d}{n:04}") + pesel.calc_check_digit(d) for n, date in enumerate(BIRTHS)],
+            pesel.is_valid,
+            "",
+        ),
         ("ssn", [f"1{d[:2]}-{d[2:4]}-{d[4:]}" for d in digits(8)], bool, "666-"),
         ("phone", [f"(2{d[:2]}) 3{d[2:4]}-{d[4:]}" for d in digits(8)], bool, r"\(2\d\d\) 555-01"),
     ],

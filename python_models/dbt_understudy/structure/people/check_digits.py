@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 # Modules of python-stdnum. Each is for a number that can be written in digits alone.
-_SCHEMES = (
+SCHEMES = (
     *("be.nn", "bg.egn", "br.cpf", "ca.sin", "ch.ssn", "cn.ric", "cz.rc", "de.idnr", "ee.ik", "fr.nir", "gb.nhs"),
     *("gr.amka", "hr.oib", "il.idnr", "in_.aadhaar", "nl.bsn", "no.fodselsnummer", "pl.pesel", "ro.cnp"),
     *("se.personnummer", "th.pin", "tr.tckimlik", "za.idnr", "luhn"),
@@ -21,5 +21,5 @@ def has_check_digits(codes: Sequence[str]) -> bool:
         return False
     # A number has lost its leading zeros.
     padded = [code.zfill(width) for code in tried]
-    schemes = (import_module(f"stdnum.{name}") for name in _SCHEMES)
+    schemes = (import_module(f"stdnum.{name}") for name in SCHEMES)
     return any(sum(not scheme.is_valid(code) for code in padded) <= MAX_MISTYPED * len(padded) for scheme in schemes)

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dbt_understudy.records import Record
-from dbt_understudy.synthesis.identifiers.issuing import check_places, completed, scheme_of, unissued
+from dbt_understudy.synthesis.identifiers.issuing import check_places, completable, completed, scheme_of, unissued
 from dbt_understudy.synthesis.identifiers.real_codes import RealCodes
 from dbt_understudy.tabular.sql import literal
 from dbt_understudy.tabular.values import Ints
@@ -93,7 +93,8 @@ def fit_formats(
         scheme = "" if is_phone else scheme_of(group)
         for places in _options(group, minimum, "phone" if is_phone else scheme):
             checked = check_places(places, scheme) if scheme and len(places) in map(len, group) else []
-            if reserved := _reserve(places, checked, real, needed, rng):
+            usable = completable(places, checked, scheme, rng) if checked else places
+            if reserved := _reserve(usable, checked, real, needed, rng):
                 found.append((Format(places=reserved, share=0, scheme=scheme, checked=tuple(checked)), len(group)))
                 break
     total = sum(size for _, size in found)

@@ -5,11 +5,12 @@ import string
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from dbt_understudy.structure.people.check_digits import MAX_MISTYPED, MIN_DIGITS, TRIED
+import numpy as np
 
-# Modules of python-stdnum, for numbers in which any digits may come before the check.
-SCHEMES = ("iban", "gb.nhs", "br.cpf", "nl.bsn", "ean", "luhn", "verhoeff", "hr.oib", "tr.tckimlik", "th.pin")
-FEWEST_CODES = 12
+from dbt_understudy.structure.people.check_digits import MAX_MISTYPED, MIN_DIGITS, SCHEMES, TRIED
+
+_SCHEMES = ("iban", *SCHEMES, "ean", "verhoeff")
+FEWEST_CODES, TRIAL_CODES, MAX_NARROWINGS = 12, 300, 12
 # By a code's scheme, or "phone", and its digits and letters: how a code that is issued to nobody begins. A dot is free.
 _UNISSUED = (
     ("gb.nhs", r"\d{10}", "999"),  # For testing.
@@ -33,7 +34,7 @@ def scheme_of(codes: Sequence[str]) -> str:
     tried = [bare(code) for code in codes[:TRIED]]
     if len(tried) < FEWEST_CODES or min(map(len, tried)) < MIN_DIGITS:
         return ""
-    failures = ((name, sum(not _validator(name)(code) for code in tried)) for name in SCHEMES)
+    failures = ((name, sum(not _validator(name)(code) for code in tried)) for name in _SCHEMES)
     return next((name for name, count in failures if count <= MAX_MISTYPED * len(tried)), "")
 
 
@@ -52,6 +53,26 @@ def completed(code: str, places: Sequence[int], scheme: str) -> str:
     start = sum(map(ord, code))
     tried = (f"{head}{(start + n) % 10}{middle}{digit}{tail}" for n in range(10) for digit in string.digits)
     return next((one for one in tried if is_valid(bare(one))), code)
+
+
+def completable(places: Sequence[str], checked: Sequence[int], scheme: str, rng: np.random.Generator) -> list[str]:
+    """Drops the digits that keep codes from passing, such as the 3 that would begin a 39th day of birth."""
+    places, is_valid = list(places), _validator(scheme)
+    for _ in range(MAX_NARROWINGS):
+        letters = np.array([rng.choice(list(choices), TRIAL_CODES) for choices in places])
+        fails = np.array([not is_valid(bare(completed("".join(code), checked, scheme))) for code in letters.T])
+        blame = {
+            (place, letter): (fails[line == letter] - fails.mean()).sum() / (line == letter).sum() ** 0.5
+            for place, line in enumerate(letters)
+            for letter in np.unique(line).tolist()
+            if place not in checked and len(places[place]) > 1
+        }
+        place, letter = max(blame, key=blame.__getitem__, default=(0, ""))
+        # Some schemes fail a share of all numbers, for which no digit is to blame.
+        if not letter or blame[place, letter] <= 3.5 * fails.std():
+            break
+        places[place] = places[place].replace(letter, "")
+    return places
 
 
 def unissued(places: Sequence[str], example: str, kind: str) -> list[str] | None:
