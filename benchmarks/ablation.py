@@ -7,10 +7,11 @@ import copy
 from unittest import mock
 
 import pandas as pd
-from common import SEEDS, TABLES, judge, print_table, scores
+from common import TABLES, judge, print_table, scores
 
 from dbt_understudy import Synthesizer
 
+SEEDS = 5
 FIGURES = {
     "detector_auc": ("Detector", 3),
     "sharp_auc": ("Sharp detector", 3),

@@ -24,7 +24,7 @@ def understudy(seed: int) -> Fit:
     from dbt_understudy import Synthesizer
 
     # A fit would import these when it first needs them.
-    for name in ("dbt_understudy.engines.gan.fitting", "networkx", "scipy.spatial", "sklearn.tree"):
+    for name in ("dbt_understudy.engines.gan.fitting", "networkx", "scipy.spatial", "sklearn.ensemble"):
         import_module(name)
 
     return lambda table: Synthesizer(seed=seed).fit(table).sample

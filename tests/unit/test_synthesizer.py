@@ -4,6 +4,7 @@ import pyarrow as pa
 import pytest
 
 from dbt_understudy import Synthesizer, UnderstudyError
+from dbt_understudy.engines.gan.trees import Trees
 from dbt_understudy.tabular.row_hashes import KnownRows
 from support.people import PRIVATE, people
 from support.sources import fit_generator, make_source, relation
@@ -42,6 +43,16 @@ def test_the_discriminator_keeps_the_rows_that_look_real_and_changes_no_column(m
     spreads = [np.log(rows["after"] / rows["before"]).abs().median() for rows in (played, unplayed)]
     assert spreads[0] < 0.8 * spreads[1]
     assert played["after"].median() == pytest.approx(real["after"].to_pandas().median(), rel=0.08)
+
+
+def test_stored_trees_give_the_odds_that_were_fitted():
+    rng = np.random.default_rng(0)
+    real, drawn = rng.integers(24, size=(2, 3, 6000))
+    real[2] = np.where(real[0] > 11, real[1] // 2, real[2])
+    trees = Trees.fit(real, drawn)
+    possible, impossible = trees.log_odds(np.array([[20, 20], [10, 10], [5, 20]]))
+    assert possible > 1.5
+    assert impossible < -3
 
 
 def test_in_sequences_the_refiner_ties_amounts_closer_than_their_bins_can(monkeypatch):

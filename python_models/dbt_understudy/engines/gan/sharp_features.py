@@ -1,12 +1,10 @@
 """A finished row as the discriminator sees it: its modes, how round its amounts are, and how pairs of them compare."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from dbt_understudy.synthesis.network import Weights
 from dbt_understudy.synthesis.spec import GeneratorSpec
 from dbt_understudy.tabular.grains import coarsest_grains
 from dbt_understudy.tabular.sql import kind_of
@@ -18,8 +16,7 @@ CODES, RANGES = 24, 22
 FEWEST_AMOUNTS = 12
 
 
-@dataclass(frozen=True)
-class SharpFeatures:
+class SharpFeatures(NamedTuple):
     """All is set by drawn rows, so it holds no real value."""
 
     columns: Ints
@@ -29,7 +26,7 @@ class SharpFeatures:
     edges: Floats
 
     @classmethod
-    def fit(cls, spec: GeneratorSpec, drawn: pa.Table) -> Self:
+    def fit(cls, spec: GeneratorSpec, drawn: pa.Table) -> "SharpFeatures":
         varied = np.array([j for j in range(len(spec.modelled)) if spec.codecs[j].modes > 1], dtype=np.int64)
         columns = varied[:: len(varied) // MAX_COLUMNS + 1]
         amounts = columns[[_is_amount(spec, j) for j in columns.tolist()]] if len(columns) else columns
@@ -42,13 +39,6 @@ class SharpFeatures:
         known = (line[np.isfinite(line)] for line in _comparisons(numbers, pairs))
         edges = [np.quantile(line, marks) if len(line) else marks for line in known]
         return cls(columns, amounts, pairs, np.reshape(edges, (-1, len(marks))))
-
-    @classmethod
-    def stored_in(cls, weights: Weights, prefix: str) -> Self:
-        return cls(*(weights[prefix + name] for name in cls.__dataclass_fields__))
-
-    def __len__(self) -> int:
-        return len(self.columns) + len(self.amounts) + len(self.edges)
 
     def codes(self, spec: GeneratorSpec, modes: Ints, rows: pa.Table) -> Ints:
         """A line for each feature."""

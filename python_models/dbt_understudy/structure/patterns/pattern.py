@@ -83,6 +83,10 @@ class RowPattern(Pattern):
         """Whether its `target` may move on to the nearest value that the column can show."""
         return False
 
+    def is_loose(self, rows: pa.Table) -> Mask:
+        """The rows in which an approximate value gives way to the drawn one, if the two are far apart."""
+        return np.zeros(len(rows), dtype=bool)
+
     def encode(self, table: TrainingTable) -> Sequence[HiddenColumn]:
         """Further columns for the network to learn, from which `restore` works."""
         return ()

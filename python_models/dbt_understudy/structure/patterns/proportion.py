@@ -16,7 +16,7 @@ from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.structure.value_formats import MAX_DISCRETE_VALUES, OWN_MODE_SHARE
 from dbt_understudy.tabular.grains import GRAINS, are_often_round, coarsest_grains
 from dbt_understudy.tabular.sql import quote
-from dbt_understudy.tabular.values import Floats, Ints
+from dbt_understudy.tabular.values import Floats, Ints, Mask, comparable
 
 SCREENED_ROWS, FEWEST_ROWS, MIN_CORRELATION = 6_000, 400, 0.4
 # About as many ranges as the network tells apart, and what a ratio must add to them, in nats a row.
@@ -52,6 +52,10 @@ class Proportion(Formula):
     @property
     def is_approximate(self) -> bool:
         return True
+
+    def is_loose(self, rows: pa.Table) -> Mask:
+        """An unusual ratio is known only roughly. A tie is exact."""
+        return np.asarray(comparable(rows[self.inputs[2]], "DOUBLE") != 1)
 
     def encode(self, table: TrainingTable) -> list[HiddenColumn]:
         name, anchor, *hidden = self.inputs

@@ -16,6 +16,7 @@ from dbt_understudy.tabular.values import Ints, Mask, comparable
 
 # By the name of a constraint, or the label of a pattern.
 Broken = dict[str, Mask]
+MAX_MODES_MOVED = 3
 
 
 def enforce(rows: pa.Table, spec: GeneratorSpec, rng: np.random.Generator) -> tuple[pa.Table, Broken]:
@@ -40,6 +41,9 @@ def _restored(rows: pa.Table, pattern: RowPattern, spec: GeneratorSpec, drawing:
         return rows
     numbers = comparable(restored[pattern.target], codec.data_type)
     is_inside = (codec.bounds[0] <= numbers) & (numbers <= codec.bounds[1])
+    if (is_loose := pattern.is_loose(rows)).any():
+        moved = codec.modes_at(numbers) - codec.modes_at(comparable(rows[pattern.target], codec.data_type))
+        is_inside &= ~is_loose | (np.abs(moved) <= MAX_MODES_MOVED)
     text = pc.replace_with_mask(
         rows[pattern.target].combine_chunks(), is_inside, codec.nearest_text(numbers[is_inside])
     )
