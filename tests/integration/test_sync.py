@@ -206,8 +206,8 @@ def test_several_models_build_together_in_a_project_with_its_own_ways(tmp_path):
     expected = [(name, "VARCHAR" if name == "label" else kind) for name, kind, *_ in project.sql("describe odd")]
     assert [row[:2] for row in project.consumer("describe synthetic_odd")] == expected
     assert project.consumer("from synthetic_odd") == project.sql("from synthetic_odd")
-    withheld = "select count(list) + count(struct) + count(json) + count(blob) + count(nothing), count(blank)"
-    assert project.consumer(f"{withheld} from synthetic_odd") == [(0, 1200)]
+    counts = "select count(json) + count(blob) + count(nothing), count(list), count(struct), count(blank)"
+    assert project.consumer(f"{counts} from synthetic_odd") == [(0, 1200, 1200, 1200)]
     assert '"blob" will be NULL' in result.output
 
     # One person has sixty rows with a unique diagnosis and a huge amount.
