@@ -18,3 +18,8 @@ def test_nested_columns_are_released_with_a_policy_for_each_field(tmp_path):
     audited = {name for (name,) in project.sql(f'select "column" from {PRIVATE_SCHEMA}.people__audit')}
     assert {"plan.seats", "tags[2]", "event.page", "crops[1]"} <= audited
     project.understudy("verify release/synthetic_people").ok()
+
+    project.replace("models/people.yml", "understudy: {}", "understudy: {rows: 1500}")
+    project.understudy("sync").ok()
+    project.dbt("build").ok()
+    assert project.sql(f"from {PRIVATE_SCHEMA}.people__audit where measure = 'pooled_auc'")

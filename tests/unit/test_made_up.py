@@ -174,3 +174,11 @@ def test_with_no_column_for_sex_the_names_keep_its_share():
     real = staff("en_US").query("q7 == 1").assign(q7=lambda rows: np.arange(len(rows)) % 3)
     assert sampled(real)["first_name"].isin(real["first_name"]).mean() > 0.5
     assert not sampled(real)["first_name"].isin(["Mary", "Susan", "Linda", "Emily", "Sarah", "Laura"]).any()
+
+
+def test_fields_that_show_a_plain_column_to_be_the_individual_are_never_split():
+    who = "(hash(range) % 90)::int"
+    real = relation(
+        f"select 'w' || {who} as c1, {{'c2': 9000 + {who} * 37.3, 'c3': hash({who}) % 977}} as c4 from range(1500)"
+    )
+    assert Synthesizer(seed=0).fit(real).sample(9)["c4"].null_count == 9

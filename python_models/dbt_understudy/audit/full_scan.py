@@ -93,9 +93,8 @@ class FullScan:
         names = [column.column for column in tests]
         found = Counter({names[place]: int(n) for place, n in rare.aggregate("place, sum(cells)", "place").fetchall()})
         for column in (column for column in tests if column.column in self.made_up):
-            found[column.column] -= scalar(
-                self.candidate, f"count({plain_text(quote(column.column))})"
-            ) - self.real_cells(column)
+            filled = scalar(self.candidate, f"count({plain_text(quote(column.column))})")
+            found[column.column] -= filled - self.real_cells(column)
         return found
 
     def _rare_extremes(self, columns: Sequence[ColumnPolicy], holder: str) -> Counter[str]:

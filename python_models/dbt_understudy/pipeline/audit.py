@@ -11,7 +11,7 @@ from dbt_understudy.audit.privacy.other_marts import MartScores
 from dbt_understudy.audit.privacy.private_values import stray_values
 from dbt_understudy.audit.run import run_audit
 from dbt_understudy.config.conditions import Stratum, resembling
-from dbt_understudy.datasets.nested import flattened
+from dbt_understudy.datasets.nested import flattened, flattened_text
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.pipeline.prepare import PreparedTable, profile, read_profile
 from dbt_understudy.pipeline.sample import strata_of
@@ -75,7 +75,7 @@ def audit_candidate(
         rng=rng,
         is_ours=generator is not None,
         parents=table.relatives.candidates,
-        earlier=earlier,
+        earlier=[flattened_text(rows, nestings) for rows in earlier],
         shadows=shadows,
         count_noise=STEPS[coarsening].count_noise,
         target=plan.settings.target,

@@ -17,7 +17,7 @@ MAX_FIELDS = 64
 
 
 def with_fields(decision: Decision, config: ModelConfig, rows: Relation, declared: Declared, judge: Judge) -> Decision:
-    """People are counted by whole columns. So a field that names an individual or a group stops the split."""
+    """People are found from whole columns. Fields that show other individuals or groups stop the split."""
     if decision.is_blind or config.settings.public or not (split := _split_columns(decision, config, rows, declared)):
         return decision
     reads = {name: sql for splitter, _ in split.values() for name, sql in splitter.reads.items()}
@@ -28,24 +28,27 @@ def with_fields(decision: Decision, config: ModelConfig, rows: Relation, declare
     lineage = dict(declared.lineage or {}) | {name: Lineage(name) for name in reads}
     flat_config = config.model_copy(update={"columns": {**config.columns, **inherited}})
     columns, people = decide(flat_config, flat, replace(declared, lineage=lineage), judge).with_groups()
-    if (individual := individual_key(columns, people)) and not reads.keys().isdisjoint(individual.key):
-        return decision
     telling = {of_column[name] for group in people.groups for name in group.key if name in of_column}
 
     fields, types = {column.column: column for column in columns}, column_types(rows)
     telling |= {of_column[name] for name in reads if fields[name].treated}
     split = {name: parts for name, parts in split.items() if name not in telling}
     # Text that is split is no code, however varied it is. Inside a list, its values are not looked at.
-    if texts := [f"[{quote(name)}] as {quote(name)}" for name in split if types[name] == "VARCHAR"]:
-        decision = decide(config, rows.project(f"* replace ({', '.join(texts)})"), declared, judge)
-    wholes, nestings = {column.column: column for column in decision.columns}, []
+    texts = [f"[{quote(name)}] as {quote(name)}" for name in split if types[name] == "VARCHAR"]
+    final = decide(config, rows.project(f"* replace ({', '.join(texts)})"), declared, judge) if texts else decision
+    final_columns, final_people = final.with_groups()
+    groups = {group.key for group in people.groups if reads.keys().isdisjoint(group.key)}
+    is_known = groups <= {group.key for group in final_people.groups}
+    if not is_known or individual_key(columns, people) != individual_key(final_columns, final_people):
+        return decision
+    wholes, nestings = {column.column: column for column in final.columns}, []
     for name, (splitter, write) in split.items():
         own = tuple(Field(policy=_no_looser(fields[f], wholes[name]), read=sql) for f, sql in splitter.reads.items())
         # An identifier's field says only whether it is present.
         rules = (r for r in splitter.rules if not (r.reads_values and any(fields[c].is_replaced for c in r.columns)))
         nestings.append(Nesting(column=name, data_type=types[name], fields=own, write=write, rules=tuple(rules)))
         wholes[name] = wholes[name].model_copy(update={"treatment": "by_field", "data_type": types[name]})
-    return replace(decision, columns=list(wholes.values()), nestings=tuple(nestings))
+    return replace(final, columns=list(wholes.values()), nestings=tuple(nestings))
 
 
 def _split_columns(
@@ -74,12 +77,12 @@ def _split_columns(
 
 
 def _no_looser(field: ColumnPolicy, whole: ColumnPolicy) -> ColumnPolicy:
-    """A rule that names the column covers its fields."""
+    """A rule or a setting that names the column covers its fields."""
     if field.column.endswith(IS_LISTED):
         field = field.model_copy(
             update={"role": "insensitive", "treatment": "synthesise", "treated": "", "max_t": None}
         )
-    if not whole.rule_id or LEVELS.index(whole.sensitivity) <= LEVELS.index(field.sensitivity):
+    if not (whole.rule_id or whole.override) or LEVELS.index(whole.sensitivity) <= LEVELS.index(field.sensitivity):
         return field
     limits = {"sensitivity", "rule_id", "min_individuals", "max_ks", "max_attack_excess"}
     return field.model_copy(update=whole.model_dump(include=limits) | {"basis": f"inherited from {whole.column}"})

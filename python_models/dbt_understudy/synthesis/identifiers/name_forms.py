@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal
 
 from dbt_understudy.records import Record
@@ -55,6 +56,7 @@ class NameForm(Record):
         return words[min(before, len(words) - 1)], words[before - 1]
 
 
+@lru_cache(maxsize=10_000)
 def plain_letters(name: str) -> str:
     """As a handle has them: Jürgen is jurgen."""
     return re.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", name.casefold()))

@@ -164,7 +164,7 @@ def _sex_labels(
             known = held[label, 0] + held[label, 1]
             for sex, side in enumerate(sides):
                 is_usual = known >= least and held[label, sex] >= MIN_SAME_SEX * known
-                is_usual &= not _WORDS[1 - sex].fullmatch(label)
+                is_usual &= not (column.counted_by or _WORDS[1 - sex].fullmatch(label))
                 if is_usual or (is_only and _WORDS[sex].fullmatch(label)):
                     side.append(label)
         if all(sides):
