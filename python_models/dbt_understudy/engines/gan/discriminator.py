@@ -14,7 +14,8 @@ from dbt_understudy.tabular.values import Floats, Ints
 
 PREFIX, VALIDATION_SHARE = "discriminator.", 0.15
 # It is used only if its AUC on people it never saw is over a half by this much, and by this many standard errors.
-MIN_LEAD, MIN_EVIDENCE = 0.05, 2.5
+# With a smaller lead, choosing among rows adds as much noise as it removes.
+MIN_LEAD, MIN_EVIDENCE = 0.15, 2.5
 KEPT_SHARE, BALANCING_ROUNDS = 0.55, 6
 
 
