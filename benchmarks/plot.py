@@ -37,6 +37,7 @@ def plot(means: dict[tuple[str, str], dict[str, float]], names: dict[str, str], 
         axes.spines[["top", "right", "left"]].set_visible(False)
         axes.tick_params(left=False)
     panels[0].set(yticks=range(len(TABLES)), yticklabels=TABLES, ylim=(len(TABLES) - 0.5, -0.5))
+    panels[1].locator_params(axis="x", nbins=4)
     panels[-1].set_xscale("log")
     panels[-1].xaxis.set_major_formatter(ScalarFormatter())
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(STYLES), frameon=False)
