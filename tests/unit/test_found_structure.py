@@ -218,6 +218,12 @@ def test_an_amount_stays_as_close_to_another_as_it_was():
     assert share(sampled(real), "abs(c2 / c1 - 1) < 0.025") > 0.97
 
 
+def test_an_amount_that_a_band_hangs_on_stays_in_its_band():
+    amounts = "round(price * 50, 2) as c1, round(price * 50 * (0.98 + luck / 2500 + units / 9e3), 2) as c2"
+    rows = sampled(table(f"{amounts}, c1 > 1000 as high1, c2 > 4000 as high2"))
+    assert share(rows, "high1 = (c1 > 1000) and high2 = (c2 > 4000)") > 0.99
+
+
 def test_a_heavy_tail_keeps_its_total_within_its_bounds():
     real = table("round(100 / ((hash(seen_at) % 1e6::int + 100) / 1e6) ** 1.1, 2) as claim, units")
     claims, drawn = np.sort(real["claim"]), Synthesizer(seed=0).fit(real).sample(50_000)["claim"].to_numpy()

@@ -1,5 +1,6 @@
 """From a source to the encoded columns that a network learns from, for any engine that may learn from the values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +11,9 @@ from dbt_understudy.config.columns import RESERVED_PREFIX, ColumnPolicy
 from dbt_understudy.datasets.source import Source
 from dbt_understudy.progress import Log
 from dbt_understudy.structure.learning import learn_structure
-from dbt_understudy.structure.patterns.pattern import HiddenColumn, RowPattern, of_kind
+from dbt_understudy.structure.patterns.coordinate import Coordinate
+from dbt_understudy.structure.patterns.pattern import HiddenColumn, Pattern, RowPattern, of_kind
+from dbt_understudy.structure.patterns.proportion import Proportion
 from dbt_understudy.structure.training_table import TrainingTable
 from dbt_understudy.structure.value_formats import CodeSet, study_values
 from dbt_understudy.synthesis.coarsening import STEPS, Coarsening, with_noisy_counts
@@ -18,6 +21,7 @@ from dbt_understudy.synthesis.constraints.enforcing import require_not_null
 from dbt_understudy.synthesis.encoding.categories import with_categories
 from dbt_understudy.synthesis.encoding.codec import Codec
 from dbt_understudy.synthesis.encoding.encoder import Encoded, encode
+from dbt_understudy.synthesis.encoding.functional_dependencies import Dependency, pinned_amounts
 from dbt_understudy.synthesis.encoding.long_tail import made_up_tail
 from dbt_understudy.synthesis.encoding.tails import MAX_LOST, with_tail_mean
 from dbt_understudy.synthesis.identifiers.fitting import fit_table_stand_ins
@@ -57,13 +61,15 @@ def prepare_training(
     columns = [*table.source.columns, *(one.column for one in hidden)]
     spec, encoded = build_spec(columns, encoded, fitter.features(columns, encoded), table.person, rng)
     stand_ins, personas = fit_table_stand_ins(source, structure, rng)
+    dependencies = with_categories(spec.dependencies, table, encoded, rng)
+    patterns, dependencies = _reconciled(structure.patterns, dependencies, spec)
     spec = spec.model_copy(
         update={
             "stand_ins": stand_ins,
             "personas": tuple(personas),
-            "dependencies": with_categories(spec.dependencies, table, encoded, rng),
+            "dependencies": dependencies,
             "hidden": len(columns) - len(source.columns),
-            "patterns": structure.patterns,
+            "patterns": patterns,
             "constraints": tuple(source.constraints),
             "hides_rare_values": True,
             "coarsening": coarsening,
@@ -71,6 +77,17 @@ def prepare_training(
     )
     require_not_null(spec, fitter.relational.scattered)
     return TrainingData(spec, encoded, table.rows, table.person, fitter.relational, fitter.weights)
+
+
+def _reconciled(
+    patterns: Sequence[Pattern], dependencies: Sequence[Dependency], spec: GeneratorSpec
+) -> tuple[tuple[Pattern, ...], list[Dependency]]:
+    """Nothing may hang on a value that is then moved. A coordinate leaves that to its place, and a ratio gives way."""
+    placed = {spec.places[pattern.column] for pattern in of_kind(patterns, Coordinate)}
+    kept = [dependency for dependency in dependencies if dependency.source not in placed]
+    shown = (one for one in kept if not spec.columns[one.target].column.startswith(RESERVED_PREFIX))
+    pinned = {spec.columns[j].column for j in pinned_amounts(shown, spec.codecs)}
+    return tuple(one for one in patterns if not (isinstance(one, Proportion) and one.column in pinned)), kept
 
 
 def _encode_hidden(table: TrainingTable, hidden: HiddenColumn, step: Coarsening, rng: np.random.Generator) -> Encoded:

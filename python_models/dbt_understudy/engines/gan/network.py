@@ -24,7 +24,7 @@ from dbt_understudy.engines.gan.refiner import (
 from dbt_understudy.engines.gan.settings import MAX_REGULARISATION
 from dbt_understudy.synthesis.encoding.encoder import Encoded
 from dbt_understudy.synthesis.encoding.exclusions import Exclusion
-from dbt_understudy.synthesis.encoding.functional_dependencies import ANY, Dependency
+from dbt_understudy.synthesis.encoding.functional_dependencies import Dependency, pinned_amounts
 from dbt_understudy.synthesis.network import Weights
 from dbt_understudy.synthesis.sections import sections
 from dbt_understudy.synthesis.spec import Attempt, GeneratorSpec
@@ -147,12 +147,8 @@ def train(
 
 
 def _refiner_inputs(spec: GeneratorSpec) -> list[RefinerInputs]:
-    codecs, movable = spec.codecs, set(range(len(spec.codecs)))
-    for dependency in spec.dependencies:
-        # An amount stays in its bin where another column hangs on which bin that is.
-        answers = dependency.lookup[codecs[dependency.source].is_binned[codecs[dependency.source].bin_mode]]
-        if len(np.unique(answers[answers != ANY])) > 1:
-            movable -= {dependency.source, dependency.target} if dependency.kind == "value" else {dependency.source}
+    codecs = spec.codecs
+    movable = set(range(len(codecs))) - pinned_amounts(spec.dependencies, codecs)
     sections_inputs = (
         RefinerInputs({j: codecs[j] for j in columns.tolist()}, movable) for columns in sections(spec.drawn)
     )

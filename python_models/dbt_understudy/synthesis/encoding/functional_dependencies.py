@@ -1,6 +1,6 @@
 """Finds columns that another determines, in value or in being NULL. A network only comes close to such a rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -123,3 +123,13 @@ def _lookup(bins: Ints, answers: Ints, size: int, person: Ints, minimum: int) ->
     if (wrong & ruled).sum() > MAX_ERROR * unusual.sum() or (unusual & ruled).sum() < MIN_COVERAGE * unusual.sum():
         return None
     return np.where((agreeing >= minimum) & (differing < minimum), lookup - 1, ANY)
+
+
+def pinned_amounts(dependencies: Iterable[Dependency], codecs: Sequence[Codec]) -> set[int]:
+    """The amounts that must stay in their bins, since another column hangs on which bin that is."""
+    pinned = set()
+    for dependency in dependencies:
+        answers = dependency.lookup[codecs[dependency.source].is_binned[codecs[dependency.source].bin_mode]]
+        if len(np.unique(answers[answers != ANY])) > 1:
+            pinned |= {dependency.source, dependency.target} if dependency.kind == "value" else {dependency.source}
+    return pinned
