@@ -17,6 +17,9 @@ def test_nested_columns_are_released_with_a_policy_for_each_field(tmp_path):
     assert (round(seats), round(tags), emails) == (2, 1, 1)
     audited = {name for (name,) in project.sql(f'select "column" from {PRIVATE_SCHEMA}.people__audit')}
     assert {"plan.seats", "tags[2]", "event.page", "crops[1]"} <= audited
+    report = project.read("release/synthetic_people/report.html")
+    assert "<td>plan.seats</td>" in report
+    assert "always empty" not in report
     project.understudy("verify release/synthetic_people").ok()
 
     project.replace("models/people.yml", "understudy: {}", "understudy: {rows: 1500}")

@@ -78,6 +78,18 @@ class AuditResult(Record):
     privacy: Privacy | None
     # The columns whose repeats say whose row it is, where no id does.
     block: tuple[str, ...] = ()
+    # Of the nested columns.
+    fields: tuple[ColumnPolicy, ...] = ()
+
+    @property
+    def columns_and_fields(self) -> list[ColumnPolicy]:
+        return [*self.columns, *self.fields]
+
+    @property
+    def null_columns(self) -> list[str]:
+        """The audit reads a nested column through its fields, so to it the column itself is empty."""
+        nested = {column.column for column in self.columns if column.treatment == "by_field"}
+        return [name for name in self.plot_data.null_columns if name not in nested]
 
     def public(self) -> "AuditResult":
         """Under differential privacy the audit's figures read real rows at no cost, so only its verdicts go out."""

@@ -38,7 +38,7 @@ class Details(Record):
 def make_result(
     plan: Plan, findings: list[dict[str, Any]], details: Details, rows: int, fingerprint: str
 ) -> AuditResult:
-    seeds, cited = project().root / Path(plan.seed_path).parent, {column.rule_id for column in plan.columns}
+    seeds, cited = project().root / Path(plan.seed_path).parent, {column.rule_id for column in plan.flat.columns}
     rules = read_seed_file(seeds / f"{RULES_SEED}.csv", RULE_FIELDS)
     return AuditResult(
         **plan.model_dump(include={"model", "description", "descriptions", "columns", "policy"}),
@@ -56,6 +56,7 @@ def make_result(
         relatives=[member for member in plan.family.members if member != plan.model],
         parents=details.parents,
         privacy=details.privacy,
+        fields=tuple(plan.flat.columns[len(plan.columns) :]),
         block=plan.people.block.key if plan.people.block else (),
     )
 

@@ -33,7 +33,7 @@ def fitness(result: AuditResult) -> Fitness:
     distances, lost = values("ks_within_bound", "ks", "total_variation"), values("dependence_kept", "share_lost")
     far = (finding["column"] for finding in distances if finding["value"] > MAX_DISTANCE)
     return Fitness(
-        changed=[name for name in far if name not in result.plot_data.null_columns],
+        changed=[name for name in far if name not in result.null_columns],
         keeps_dependence=bool(lost) and lost[0]["value"] <= MAX_SHARE_LOST,
         auc=max((finding["value"] for finding in values("detector_below", "auc", "sharp_auc")), default=None),
         lost_rules=values("detector_below", "rule_lost"),

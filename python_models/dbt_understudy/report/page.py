@@ -54,7 +54,7 @@ def render(result: AuditResult, stamp: Stamp) -> str:
             fitness=fitness(result),
             most_findings=BLOCKING_FINDINGS,
             levels=LEVELS[::-1],
-            policy={column.column: column for column in result.columns},
+            policy={column.column: column for column in result.columns_and_fields},
             distance={name: f for (name, measure), f in by_column.items() if measure in ("ks", "total_variation")},
             mixed=[
                 name
