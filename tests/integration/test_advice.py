@@ -63,7 +63,7 @@ def with_columns(table, **columns):
 
 
 def test_raise_max_ks(tmp_path):
-    fault = distorting("region", '["north" if n % 3 == 0 else cell for n, cell in enumerate(text)]')
+    fault = distorting("region", '["north" if n % 5 < 2 else cell for n, cell in enumerate(text)]')
     follow(tmp_path, people(), "raise its `max_ks`", {}, {"region": {"max_ks": 0.3, **LOOSER}}, fault)
 
 

@@ -86,6 +86,15 @@ def test_twenty_rare_copies_are_caught_among_equal_real_rows():
     assert "rare_copies" in failed(audit(source, pa.concat_tables([copied, survey(1, 3180)])))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fresh_sample_of_a_crowded_table_has_no_rare_copies(seed):
+    def crowded(seed, count):
+        rng = np.random.default_rng(seed)
+        return pa.table({"age": rng.geometric(0.03, count), "place": rng.geometric(0.4, count)})
+
+    assert "rare_copies" not in failed(audit(make_source(crowded(seed, 1500)), crowded(seed + 10, 5000)))
+
+
 def test_near_copies_of_held_out_people_too_are_caught():
     real = survey(0)
     moved = real.set_column(8, "weight", pa.array(real["weight"].to_numpy() + 0.05))
@@ -152,7 +161,9 @@ def test_the_detector_leaves_rare_labels_out_of_both_sides():
         )
         return make_source({f"q{n}": column.astype(str) for n, column in enumerate(labels)})
 
-    [finding] = [f for f in audit_rows(table(0), table(1).rows, None) if f.check == "detector_below"]
+    [finding] = [
+        f for f in audit_rows(table(0), table(1).rows, None) if (f.check, f.measure) == ("detector_below", "auc")
+    ]
     assert finding.estimate.value == pytest.approx(0.5, abs=0.04)
 
 

@@ -24,6 +24,8 @@ MAX_ROWS, MAX_COLUMNS, MAX_DEPTH, BEAM = 8_000, 20, 8, 3
 MAX_COMPARISONS, FEWEST_SEARCHED = 2 * 10**9, 500
 # A match is a near copy when it is within this share of the distance to the next rows.
 MAX_DISTANCE_SHARE = 0.5
+# Where more of the rows repeat, the common ones crowd together, and are no control for the rare ones.
+MAX_SPARSE_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,12 @@ def copied_rows(inputs: AuditInputs, check: str) -> Finding:
     # A held-out person's copy counts with the control, which gives a few copies of members more weight.
     is_member = inputs.source.training[rows.real]
     share = synthetic_share(len(rows.synthetic), size, size) * float(is_member.mean())
-    is_synthetic = (is_copied & is_member)[matched[np.argsort(-rarity, kind="stable")]]
-    # A fresh sample's matches would be as rare as the real ones. So where it has few, they must not all come first.
-    found = surplus(is_synthetic, min(share, (is_synthetic.sum() + 1) / (len(matched) + 1)))
+    ordered = matched[np.argsort(-rarity, kind="stable")]
+    is_synthetic, is_pair = (is_copied & is_member)[ordered], (real + synthetic == 2)[ordered]
+    if len(matched) <= MAX_SPARSE_SHARE * size:
+        # A fresh sample's pairs would be as rare as the real ones. So where it has few, they must not all come first.
+        share = min(share, (is_synthetic[is_pair].sum() + 1) / (is_pair.sum() + 1))
+    found = surplus(is_synthetic, share)
     sampled = f"{size:,} individuals and {len(rows.synthetic):,} synthetic rows"
     return surplus_finding(
         check,
